@@ -1,0 +1,33 @@
+//! Oddshift itself: its content, its office, and the lobby that hosts a crew.
+
+mod lobby;
+mod office;
+mod options;
+mod pace;
+pub mod sim;
+
+use std::{path::Path, sync::Arc};
+
+use oddshift_kit::{
+    Content,
+    content::{Pack, Problems},
+    pack,
+};
+
+pub use self::{
+    lobby::{BOT_NAMES, Hosting, Lobby, Setup},
+    options::{HostOptions, UnknownShift, find_shift},
+    pace::Pace,
+};
+
+/// The built-in content, with the pack in `folder` laid over it.
+pub fn load_content(folder: Option<&Path>) -> Result<Arc<Content>, Problems> {
+    load_with(folder.map(Pack::from_folder).transpose()?)
+}
+
+pub fn load_with(pack: Option<Pack>) -> Result<Arc<Content>, Problems> {
+    let built_in =
+        [pack!("game": "office.toml", "office_models.toml"), oddshift_reactor::content()];
+    let packs: Vec<_> = built_in.into_iter().chain(pack).collect();
+    Content::load(&packs, &oddshift_reactor::MECHANICS).map(Arc::new)
+}

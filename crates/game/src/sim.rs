@@ -1,0 +1,150 @@
+//! Whole shifts played by bots in one process, as fast as it can go.
+
+use std::sync::Arc;
+
+use oddshift_kit::{
+    Bot, Client, Content,
+    client::Introduction,
+    clock::{Tick, ticks},
+    content::Difficulty,
+    dice::{Dice, dice},
+    journal::Entry,
+    link::Conditions,
+    report::Report,
+};
+use rand::RngExt;
+
+use crate::{BOT_NAMES, Lobby, Setup};
+
+/// With churn, the seconds for which a bot stays, and then stays away.
+const STAYS: std::ops::Range<f32> = 40.0..240.0;
+const AWAY: std::ops::Range<f32> = 2.0..15.0;
+/// A run keeps this many different violations. More would only repeat them.
+const MAX_VIOLATIONS: usize = 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    pub level: usize,
+    pub difficulty: Difficulty,
+    pub seed: u64,
+    pub crew: usize,
+    /// The bots do nothing.
+    pub idle: bool,
+    /// The bots drop out and join again.
+    pub churn: bool,
+    pub conditions: Conditions,
+}
+
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// None if the shift had not ended by twice its length.
+    pub report: Option<Report>,
+    pub shift_seconds: f32,
+    pub violations: Vec<String>,
+    /// A hash of the event log.
+    pub digest: String,
+}
+
+pub struct Sim {
+    pub lobby: Lobby,
+    content: Arc<Content>,
+    trial: Trial,
+    seats: Vec<Seat>,
+    dice: Dice,
+    age: Tick,
+}
+
+struct Seat {
+    playing: Option<(Client, Bot)>,
+    /// When it next joins or leaves.
+    changes: Tick,
+}
+
+impl Played {
+    pub fn outcome(&self) -> &'static str {
+        self.report.as_ref().map_or("stalled", |report| if report.won { "won" } else { "lost" })
+    }
+}
+
+impl Sim {
+    pub fn new(content: Arc<Content>, trial: Trial) -> Self {
+        let Trial { level, difficulty, seed, crew, .. } = trial;
+        let setup = Setup { shift: Some(level), players: crew, seed, difficulty, bots: Some(0) };
+        let seats = (0..crew).map(|_| Seat { playing: None, changes: 0 }).collect();
+        Self {
+            lobby: Lobby::new(content.clone(), setup),
+            content,
+            trial,
+            seats,
+            dice: dice(seed, "churn"),
+            age: 0,
+        }
+    }
+
+    pub fn tick(&mut self) {
+        for (seat, name) in self.seats.iter_mut().zip(BOT_NAMES) {
+            if self.age >= seat.changes {
+                let (playing, span) = match seat.playing.take() {
+                    Some(_) => (None, AWAY),
+                    None => {
+                        let link = self.lobby.connect(self.trial.conditions);
+                        (
+                            Some((
+                                Client::new(self.content.clone(), link, Introduction::bot(name)),
+                                Bot::default(),
+                            )),
+                            STAYS,
+                        )
+                    }
+                };
+                let changes = if self.trial.churn {
+                    self.age + ticks(self.dice.random_range(span))
+                } else {
+                    Tick::MAX
+                };
+                *seat = Seat { playing, changes };
+            }
+            if let Some((client, bot)) = &mut seat.playing {
+                if !self.trial.idle {
+                    bot.play(client);
+                }
+                client.tick();
+            }
+        }
+        self.lobby.tick();
+        self.age += 1;
+    }
+
+    /// Plays the shift to its end, and shows each event to `witness`.
+    pub fn play(mut self, mut witness: impl FnMut(&Entry)) -> Played {
+        let limit = ticks(self.content.levels[self.trial.level].minutes * 60.0 * 2.0);
+        let (mut hasher, mut violations) = (blake3::Hasher::new(), Vec::<(String, f32)>::new());
+        loop {
+            self.tick();
+            for entry in self.lobby.host.take_entries() {
+                hasher.update(entry.json().as_bytes()).update(b"\n");
+                witness(&entry);
+            }
+            let scene = self.lobby.host.scene();
+            for violation in self.lobby.host.violations() {
+                if violations.len() < MAX_VIOLATIONS
+                    && violations.iter().all(|(known, _)| *known != violation)
+                {
+                    violations.push((violation, scene.seconds()));
+                }
+            }
+            let report = scene.get::<Report>(scene.stage_id);
+            if report.is_some() || scene.now - scene.stage.started >= limit {
+                return Played {
+                    report: report.cloned(),
+                    shift_seconds: scene.seconds(),
+                    violations: violations
+                        .iter()
+                        .map(|(what, when)| format!("at {when:.2} s: {what}"))
+                        .collect(),
+                    digest: hasher.finalize().to_hex()[..16].into(),
+                };
+            }
+        }
+    }
+}

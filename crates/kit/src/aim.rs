@@ -1,0 +1,52 @@
+//! What lies under a player's crosshair.
+
+use bevy::prelude::*;
+
+use crate::{Id, Scene, call::Call, input::Look, item::Item};
+
+/// How far a ping carries, in metres.
+pub const PING_RANGE: f32 = 40.0;
+
+impl Scene<'_> {
+    /// What *use* would go to: something within reach, if it is what the player looks at.
+    pub fn aimed_at(&self, player: Id, look: Look) -> Option<Id> {
+        let reach = *self.rules.reach;
+        let target = self.pick(player, look, reach * 2.0, |id| !self.is_standing(id))?;
+        self.can_reach(player, target, reach).is_ok().then_some(target)
+    }
+
+    /// What a ping would mark: whatever the player looks at, or else that spot on the floor.
+    pub fn pinged(&self, player: Id, look: Look) -> Call {
+        if let Some(target) = self.pick(player, look, PING_RANGE, |_| true) {
+            return Call::Point(target);
+        }
+        let (eye, direction) = (self.body(player).eye(), look.direction());
+        let floor = if direction.y < 0.0 { eye.y / -direction.y } else { PING_RANGE };
+        let wall = self.level.space.sight(eye, direction, PING_RANGE, &|door| self.is_shut(door));
+        let distance = wall.map_or(PING_RANGE, |wall| (wall - 0.5).max(0.0)).min(floor);
+        Call::Spot((eye + direction * distance).xz())
+    }
+
+    fn pick(&self, player: Id, look: Look, range: f32, wanted: impl Fn(Id) -> bool) -> Option<Id> {
+        let (eye, direction) = (self.body(player).eye(), look.direction());
+        let things = self
+            .things()
+            .filter(|(_, thing)| thing.is_usable() || thing.plate || !thing.idle.is_empty());
+        let candidates = (things.map(|(id, _)| id))
+            .chain(self.items().map(|(id, _)| id))
+            .chain(self.players().map(|(id, _)| id).filter(|id| *id != player && wanted(*id)));
+        let mut hits: Vec<(f32, Id)> = candidates
+            .filter_map(|id| {
+                // Small things get a larger target. What holds others, or is mostly air, yields to them.
+                let margin = if self.get::<Item>(id).is_some() { 0.1 } else { 0.04 };
+                let distance = self.block(id)?.grown(margin).hit(eye, direction, range)?;
+                let yields = self.thing(id).is_some_and(|thing| {
+                    thing.surface.is_some() || thing.door.is_some() || thing.plate
+                });
+                Some((distance + if yields { 2.0 } else { 0.0 }, id))
+            })
+            .collect();
+        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        hits.into_iter().map(|(_, id)| id).find(|id| self.sees(player, *id))
+    }
+}

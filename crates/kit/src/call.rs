@@ -1,0 +1,86 @@
+//! Pings and calls: how a crew talks without a microphone, and all that bots tell each other.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Id, Scene, clock::Tick, item::Item, level::Manner, player::Player, readout::Reading};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Call {
+    /// "Hold this", "fetch that" or "come here", as suits what is pointed at.
+    Point(Id),
+    /// "Stand there", on the plan.
+    Spot(Vec2),
+    /// A screen read out. Only the host makes these, when a player points at a screen that they can read.
+    Fact(Reading),
+}
+
+/// A player's latest call, and when it was made.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Calling(pub Option<(Call, Tick)>);
+
+/// What a player has said that they are seeing to, so that others leave it to them.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Errand(pub Option<Job>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Job {
+    Revive(Id),
+    /// Do what this player asked at this tick.
+    Answer(Id, Tick),
+    Repair(Id),
+    /// Keep this thing held, as the helping half of another's job.
+    Hold(Id),
+    Objective(u16),
+    /// This player is getting rid of their harm.
+    Recover(Id),
+}
+
+impl Scene<'_> {
+    /// The caption for a call.
+    pub fn call_words(&self, call: Call) -> String {
+        let target = match call {
+            Call::Fact(reading) => return reading.words(self),
+            Call::Spot(_) => return self.content.say("call_stand", &[]),
+            Call::Point(target) => target,
+        };
+        let key = match self.thing(target) {
+            Some(thing) if thing.plate => "call_stand",
+            Some(thing) if thing.actions.iter().any(|action| action.manner == Manner::Keep) => {
+                "call_hold"
+            }
+            Some(_) => "call_use",
+            None if self.get::<Item>(target).is_some() => "call_fetch",
+            None if self.get::<Player>(target).is_some() && !self.is_standing(target) => {
+                "call_revive"
+            }
+            None => "call_come",
+        };
+        self.content.say(key, &[("name", self.name(target))])
+    }
+
+    /// Where a call's marker stands.
+    pub fn call_position(&self, call: Call) -> Option<Vec3> {
+        match call {
+            Call::Point(target) => self.position(target),
+            Call::Spot(at) => Some(Vec3::new(at.x, 0.1, at.y)),
+            Call::Fact(_) => None,
+        }
+    }
+
+    /// What a teammate on this job is doing, in a few words.
+    pub fn job_words(&self, job: Job) -> String {
+        let (key, about) = match job {
+            Job::Objective(index) => {
+                let objective = self.level.script.objectives.get(usize::from(index));
+                return objective.map(|objective| objective.text.clone()).unwrap_or_default();
+            }
+            Job::Revive(id) => ("job_revive", id),
+            Job::Answer(id, _) => ("job_answer", id),
+            Job::Repair(id) => ("job_repair", id),
+            Job::Hold(id) => ("job_hold", id),
+            Job::Recover(id) => ("job_recover", id),
+        };
+        self.content.say(key, &[("name", self.name(about)), ("room", self.room_name(about))])
+    }
+}

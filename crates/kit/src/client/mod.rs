@@ -1,0 +1,256 @@
+//! One player's side of the game: it sends intent, predicts its own movement and mirrors the rest.
+
+mod prediction;
+mod trail;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+
+pub use self::prediction::Corrections;
+use self::{prediction::Prediction, trail::Trails};
+use crate::{
+    Content, Id, Scene, VERSION,
+    call::{Call, Job},
+    clock::{Clock, SEND_EVERY, Tick, ticks},
+    content::Loaded,
+    id::ById,
+    input::{Controls, Input},
+    level::Manner,
+    link::{Ending, Lane, Link},
+    movement::Body,
+    offer::Refusal,
+    player::Told,
+    readout::Reading,
+    turn::{Turn, TurnInput},
+    wire::{self, Hello, Outbox, OwnState, ToClient, ToHost},
+};
+
+/// How long a refusal stays on screen.
+const TOLD_FOR: Tick = ticks(2.5);
+/// How long a use is shown as begun with no word from the host.
+const ANTICIPATE_FOR: Tick = ticks(0.6);
+
+/// Who is joining.
+#[derive(Clone, Debug)]
+pub struct Introduction {
+    pub name: String,
+    /// Bots leave the leading to people, so they need to know who is one.
+    pub bot: bool,
+    pub version: String,
+}
+
+impl Introduction {
+    pub fn person(name: &str) -> Self {
+        Self { name: name.into(), bot: false, version: VERSION.into() }
+    }
+
+    pub fn bot(name: &str) -> Self {
+        Self { bot: true, ..Self::person(name) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Joining,
+    Playing,
+    Ended(Ending),
+}
+
+/// A client keeps its own world, so leaving a lobby is dropping it.
+#[derive(Resource)]
+pub struct Client {
+    /// What the player is doing. It is sampled on each [`tick`](Self::tick).
+    pub controls: Controls,
+    world: World,
+    link: Box<dyn Link>,
+    outbox: Outbox,
+    me: Option<Id>,
+    age: Tick,
+    prediction: Prediction,
+    trails: Trails,
+    readings: Vec<Reading>,
+    /// The use that the present press should have begun, shown until the host answers.
+    anticipated: Option<(Id, Turn, Tick)>,
+    was_using: bool,
+}
+
+impl Client {
+    pub fn new(content: Arc<Content>, mut link: Box<dyn Link>, who: Introduction) -> Self {
+        let hello =
+            Hello { version: who.version, content: content.digest, name: who.name, bot: who.bot };
+        link.send(Lane::Reliable, wire::encode(&hello).into());
+        let mut app = wire::app(Loaded(content), ClientPlugin);
+        app.world_mut().resource_mut::<NextState<ClientState>>().set(ClientState::Connected);
+        Self {
+            controls: default(),
+            world: wire::into_world(app),
+            link,
+            outbox: default(),
+            me: None,
+            age: 0,
+            prediction: default(),
+            trails: default(),
+            readings: Vec::new(),
+            anticipated: None,
+            was_using: false,
+        }
+    }
+
+    /// Call this 60 times for each second of game time.
+    pub fn tick(&mut self) {
+        self.age += 1;
+        self.trails.advance();
+        self.world.resource_mut::<Clock>().0 += 1;
+        self.receive();
+        if let Some(me) = self.me.filter(|_| self.view().is_some()) {
+            let input = Input::sample(&mut self.controls);
+            self.prediction.predict(&mut self.world, me, input);
+            self.trails.apply(&mut self.world, me);
+            self.anticipate(me, input);
+        }
+        if self.age.is_multiple_of(SEND_EVERY) {
+            self.send();
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.link.ended() {
+            Some(ending) => Status::Ended(ending),
+            None if self.view().is_some() => Status::Playing,
+            None => Status::Joining,
+        }
+    }
+
+    /// The game as this client knows it, and its own player. None until it is in step with the host.
+    pub fn view(&self) -> Option<(Scene<'_>, Id)> {
+        let (scene, me) = (Scene::new(&self.world)?, self.me?);
+        (self.prediction.stage == Some(scene.stage_id) && scene.get::<Body>(me).is_some())
+            .then_some((scene, me))
+    }
+
+    /// The screens that this player can read now.
+    pub fn readings(&self) -> &[Reading] {
+        &self.readings
+    }
+
+    /// A thing's turn. A use by this player shows at once, before the host has confirmed it.
+    pub fn turn(&self, id: Id) -> Turn {
+        match self.anticipated {
+            Some((target, turn, _)) if target == id => turn,
+            _ => self.world.of(id).copied().unwrap_or_default(),
+        }
+    }
+
+    /// Why the host has just refused or cancelled a use.
+    pub fn told(&self) -> Option<Refusal> {
+        let (refusal, when) = self.world.of::<Told>(self.me?)?.0?;
+        (self.world.resource::<Clock>().saturating_sub(when) < TOLD_FOR).then_some(refusal)
+    }
+
+    /// Where to draw a player's feet or an item's middle, `share` of the way to the next tick.
+    pub fn drawn_at(&self, id: Id, share: f32) -> Option<Transform> {
+        if Some(id) == self.me {
+            let feet = self.prediction.drawn_feet(self.world.of::<Body>(id)?.feet, share);
+            return Some(
+                Transform::from_translation(feet).with_rotation(self.controls.look.rotation()),
+            );
+        }
+        self.trails.pose(&self.world, id, share)
+    }
+
+    pub fn corrections(&self) -> Corrections {
+        self.prediction.corrections
+    }
+
+    pub fn call(&mut self, call: Call) {
+        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Call(call));
+    }
+
+    /// Tells the crew what this player is seeing to.
+    pub fn announce(&mut self, job: Option<Job>) {
+        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Errand(job));
+    }
+
+    fn receive(&mut self) {
+        let (mut replicated, mut own) = (false, None::<OwnState>);
+        let channels = self.world.resource::<RepliconChannels>().server_channels().len();
+        for message in self.link.receive() {
+            let Some(frames) = wire::frames(&message) else {
+                return self.link.close(Ending::Garbled);
+            };
+            for frame in frames {
+                match frame {
+                    ToClient::Replicon(channel, bytes) if usize::from(channel) < channels => {
+                        self.world.resource_mut::<ClientMessages>().insert_received(channel, bytes);
+                        replicated = true;
+                    }
+                    ToClient::Replicon(..) => return self.link.close(Ending::Garbled),
+                    ToClient::Welcome(id) => self.me = Some(id),
+                    ToClient::Own(state)
+                        if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
+                    ToClient::Own(state) => own = Some(state),
+                    ToClient::Poses(tick, poses) => self.trails.record(tick, poses),
+                }
+            }
+        }
+        if replicated {
+            self.world.run_schedule(PreUpdate);
+            self.world.clear_trackers();
+        }
+        if let Some((own, me)) = own.zip(self.me) {
+            let stage_before = self.prediction.stage;
+            if self.prediction.correct(&mut self.world, me, &own) {
+                self.trails.synchronise(own.tick);
+                self.readings = own.readings;
+            }
+            if self.prediction.stage != stage_before {
+                self.controls = default();
+                self.trails.forget_before(own.tick);
+            }
+        }
+    }
+
+    fn anticipate(&mut self, me: Id, input: Input) {
+        let Some(scene) = Scene::new(&self.world) else { return };
+        let using = input.is_down(Input::USE);
+        let pressed = input.target.filter(|_| using && !self.was_using);
+        self.was_using = using;
+        if let Some(target) = pressed
+            && let Ok(offer) = scene.offer(me, target)
+            && offer.seconds > 0.0
+        {
+            // The host takes a tick to grant the lease.
+            let turn = scene
+                .turn(target)
+                .after(TurnInput::Turn { deed: offer.deed, seconds: offer.seconds }, scene.now + 1);
+            self.anticipated = Some((target, turn, scene.now));
+        }
+        self.anticipated = self.anticipated.filter(|(target, turn, since)| {
+            let answered = matches!(scene.lease(*target), crate::lease::Lease::Owned { .. });
+            let toggle = (turn.deed().and_then(|deed| scene.action(*target, deed)))
+                .is_some_and(|action| action.manner == Manner::Toggle);
+            !answered && (using || toggle) && scene.now.saturating_sub(*since) < ANTICIPATE_FOR
+        });
+    }
+
+    fn send(&mut self) {
+        let sent: Vec<_> = self.world.resource_mut::<ClientMessages>().drain_sent().collect();
+        for (channel, bytes) in sent {
+            // These are acknowledgements. A lost one only makes the host repeat itself, which costs
+            // less than a second packet on every send.
+            self.outbox.put(&*self.link, Lane::Unreliable, &ToHost::Replicon(channel as u8, bytes));
+        }
+        if let Some(inputs) = self.prediction.unconfirmed() {
+            self.outbox.put(&*self.link, Lane::Unreliable, &inputs);
+        }
+        self.outbox.flush(&mut *self.link);
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.link.close(Ending::Left);
+    }
+}

@@ -1,0 +1,126 @@
+//! Moves the client's own player at once, and replays unconfirmed input over each word from the host.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+
+use crate::{
+    Id, Scene,
+    clock::{Clock, Tick},
+    id::ById,
+    input::Input,
+    movement::Body,
+    wire::{OwnState, ToHost},
+};
+
+/// How many ticks of input each packet repeats, so that four packets in a row can be lost.
+const REPEATED: usize = 15;
+/// How much unconfirmed input is kept when the host has gone quiet.
+const MAX_PENDING: usize = 120;
+/// The share of a correction that is still to be blended away after one tick.
+const BLEND: f32 = 0.85;
+/// A correction of more metres than this is a move by the host, and is not blended.
+const TELEPORT: f32 = 2.0;
+
+/// How well prediction has gone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Corrections {
+    pub ticks: u32,
+    pub over_5_cm: u32,
+    /// In metres.
+    pub largest: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Prediction {
+    /// The stage that the host last placed this player in.
+    pub stage: Option<Id>,
+    pub corrections: Corrections,
+    newest: u32,
+    /// The inputs up to `newest` that the host has not confirmed, each with the body that it led to.
+    pending: VecDeque<(Input, Body)>,
+    heard_at: Tick,
+    previous_feet: Vec3,
+    /// What is added to the predicted position to draw it where it seemed to be.
+    error: Vec3,
+}
+
+fn step(scene: &Scene, me: Id, body: &mut Body, input: Input, tick: Tick) {
+    body.step(input, scene.is_standing(me), scene.rules, &scene.level.space, &|door| {
+        scene.is_shut_at(door, tick)
+    });
+}
+
+impl Prediction {
+    pub fn predict(&mut self, world: &mut World, me: Id, input: Input) {
+        let Some(scene) = Scene::new(world) else { return };
+        let mut body = scene.body(me);
+        self.previous_feet = body.feet;
+        step(&scene, me, &mut body, input, scene.now);
+        world.set(me, body);
+
+        self.newest += 1;
+        self.pending.push_back((input, body));
+        if self.pending.len() > MAX_PENDING {
+            self.pending.pop_front();
+        }
+        self.error *= BLEND;
+        self.corrections.ticks += 1;
+    }
+
+    /// Takes in the host's word, unless it is stale or about another stage.
+    pub fn correct(&mut self, world: &mut World, me: Id, own: &OwnState) -> bool {
+        let Some(scene) = Scene::new(world) else { return false };
+        let before = scene.body(me);
+        let Some(mut body) = own.body.over(before) else { return false };
+        if own.tick <= self.heard_at
+            || own.stage != scene.stage_id
+            || scene.get::<Body>(me).is_none()
+        {
+            return false;
+        }
+        self.heard_at = own.tick;
+        let unconfirmed =
+            (self.newest.saturating_sub(own.applied) as usize).min(self.pending.len());
+        let predicted = self.pending.drain(..self.pending.len() - unconfirmed).next_back();
+        let same_stage = self.stage.replace(own.stage) == Some(own.stage);
+
+        let agreed =
+            predicted.is_some_and(|(_, predicted)| own.body.over(predicted) == Some(predicted));
+        if !(agreed && same_stage) {
+            for ((input, result), tick) in
+                self.pending.iter_mut().zip(own.tick.saturating_add(1)..=Tick::MAX)
+            {
+                step(&scene, me, &mut body, *input, tick);
+                *result = body;
+            }
+            let miss = before.feet - body.feet;
+            if same_stage && miss.length() < TELEPORT {
+                self.error += miss;
+                self.corrections.over_5_cm += u32::from(miss.length() > 0.05);
+                self.corrections.largest = self.corrections.largest.max(miss.length());
+            } else {
+                self.error = Vec3::ZERO;
+            }
+            world.set(me, body);
+        }
+        // The input about to be sampled runs after all that is still unconfirmed.
+        world.resource_mut::<Clock>().0 = own.tick.saturating_add(unconfirmed as Tick + 1);
+        true
+    }
+
+    pub fn drawn_feet(&self, feet: Vec3, share: f32) -> Vec3 {
+        self.previous_feet.lerp(feet, share) + self.error * (1.0 / BLEND).lerp(1.0, share)
+    }
+
+    pub fn unconfirmed(&self) -> Option<ToHost> {
+        let mut runs: Vec<(u8, Input)> = Vec::new();
+        for (input, _) in self.pending.iter().skip(self.pending.len().saturating_sub(REPEATED)) {
+            match runs.last_mut() {
+                Some((count, same)) if same == input => *count += 1,
+                _ => runs.push((1, *input)),
+            }
+        }
+        (!runs.is_empty()).then_some(ToHost::Inputs { newest: self.newest, runs })
+    }
+}

@@ -1,0 +1,143 @@
+//! Content: packs of TOML files, checked and compiled into the items, models and levels of a game.
+//!
+//! Loading has two passes. `read` turns each file into definitions, and a later pack's definition
+//! replaces an earlier one of the same name. Then every name is resolved and every level built.
+//! Both passes go on after a mistake, so that one run reports them all.
+
+pub(crate) mod defs;
+mod model;
+mod pack;
+mod problem;
+mod read;
+mod values;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::prelude::*;
+
+pub use self::{
+    model::{Driver, Group, Model, Motion, Part, Pattern, Screen, Shape},
+    pack::{File, Pack},
+    problem::{Problem, Problems},
+    values::{Difficulty, Positive, Rules, Scaled},
+};
+pub(crate) use self::{
+    problem::Notes,
+    read::{Defined, Definitions},
+};
+use crate::level::{self, Level};
+
+#[derive(Debug)]
+pub struct Content {
+    pub items: Vec<ItemKind>,
+    pub models: BTreeMap<String, Arc<Model>>,
+    pub levels: Vec<Level>,
+    /// sRGB.
+    pub colours: BTreeMap<String, [u8; 3]>,
+    words: BTreeMap<String, String>,
+    /// Equal for equal files, whatever their line endings.
+    pub digest: [u8; 8],
+}
+
+#[derive(Debug)]
+pub struct ItemKind {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// The name of a Lucide icon.
+    pub icon: String,
+    pub model: Arc<Model>,
+    pub mass: f32,
+    pub tags: Vec<String>,
+    pub fits_pocket: bool,
+    /// The shift needs it, so it never leaves the level or the crew.
+    pub essential: bool,
+    /// How the model is turned in the hand.
+    pub grip: Quat,
+}
+
+impl ItemKind {
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+}
+
+/// Rules written in Rust that a level can switch on with a `[shift.NAME.mechanic.ID]` table.
+#[derive(Clone, Copy, Debug)]
+pub struct Mechanic {
+    pub id: &'static str,
+    /// The numbers that the table must give.
+    pub figures: &'static [&'static str],
+    /// The meters that the level must have.
+    pub meters: &'static [&'static str],
+}
+
+/// The content, as a resource of the host's world and of each client's.
+#[derive(Resource, Clone, Deref)]
+pub struct Loaded(pub Arc<Content>);
+
+impl Content {
+    /// Lays `packs` over the kit's own, in order.
+    pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
+        let own = crate::pack!("kit": "colours.toml", "words.toml", "things.toml", "models.toml", "crew.toml");
+        let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
+        let mut notes = Notes::default();
+        let definitions = read::packs(&packs, &mut notes);
+
+        let colours = definitions.colour.iter().map(|(id, def)| (id.clone(), def.0)).collect();
+        let models = model::compile(&definitions, &colours, &mut notes);
+        let mut content = Self {
+            items: items(&definitions, &models, &mut notes),
+            words: definitions
+                .words
+                .iter()
+                .map(|(id, def)| (id.clone(), (**def).clone()))
+                .collect(),
+            levels: Vec::new(),
+            digest: pack::digest(&packs),
+            models,
+            colours,
+        };
+        content.levels = level::compile(&definitions, &content, mechanics, &mut notes);
+        notes.finish().map(|()| content)
+    }
+
+    pub fn level(&self, id: &str) -> Option<usize> {
+        self.levels.iter().position(|level| level.id == id)
+    }
+
+    /// The text for `key` in `[words]`, with each `{name}` in it filled in.
+    pub fn say(&self, key: &str, fill: &[(&str, &str)]) -> String {
+        let template = self.words.get(key).map_or(key, String::as_str);
+        // One pass, so that braces in a player's name stay braces.
+        let mut pieces = template.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let filled = piece.split_once('}').and_then(|(name, rest)| {
+                fill.iter().find(|(key, _)| *key == name).map(|(_, value)| [*value, rest])
+            });
+            text.extend(filled.unwrap_or(["{", piece]));
+        }
+        text
+    }
+}
+
+fn items(
+    definitions: &Definitions,
+    models: &BTreeMap<String, Arc<Model>>,
+    notes: &mut Notes,
+) -> Vec<ItemKind> {
+    let compile = |(id, def): (&String, &read::Defined<defs::ItemDef>)| ItemKind {
+        id: id.clone(),
+        name: def.name.clone(),
+        description: def.description.clone(),
+        icon: def.icon.clone().unwrap_or("package".into()),
+        model: notes.find(def.file, &def.model, "model", models).cloned().unwrap_or_default(),
+        mass: def.mass.map_or(1.0, |mass| *mass),
+        tags: def.tags.clone(),
+        fits_pocket: def.pocket.unwrap_or(true),
+        essential: def.essential,
+        grip: model::rotation(def.grip),
+    };
+    definitions.item.iter().map(compile).collect()
+}

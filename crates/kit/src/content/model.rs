@@ -1,0 +1,354 @@
+//! Models, built in content from primitives. The rules need only their size; a view draws them.
+//!
+//! A model's +Y is up and its front faces +Z.
+
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
+
+use bevy::prelude::*;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{
+    Definitions, Notes,
+    defs::{PartDef, Text},
+};
+
+const MAX_PARTS: usize = 4096;
+const MAX_NESTING: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Model {
+    pub id: String,
+    /// Whether its bounds stop players and items.
+    pub solid: bool,
+    /// The first group is always shown and never moves.
+    pub groups: Vec<Group>,
+    pub centre: Vec3,
+    pub half_size: Vec3,
+}
+
+/// Parts that show, hide and move together.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    /// Where the group stands in the model. Its parts and its motion are relative to this.
+    pub origin: Transform,
+    pub motion: Option<Motion>,
+    pub parts: Vec<Part>,
+    /// The file, and the condition that each placed copy resolves for itself.
+    pub(crate) when: Option<(usize, Text)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub shape: Shape,
+    pub transform: Transform,
+    /// sRGB.
+    pub colour: [u8; 3],
+    /// The colour's name in content, so that a view can swap `crew` for a player's own.
+    pub colour_name: String,
+    pub pattern: Pattern,
+    /// Shows at full colour whatever the light.
+    pub glow: bool,
+}
+
+/// Each is centred on its part's origin. Rods, rings and lathes go round Y; text and screens face +Z.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Box {
+        size: Vec3,
+    },
+    Rod {
+        radius: f32,
+        length: f32,
+    },
+    Ball {
+        radius: f32,
+    },
+    Ring {
+        radius: f32,
+        thickness: f32,
+    },
+    /// `(radius, height)` pairs from the bottom up.
+    Lathe {
+        profile: Vec<Vec2>,
+    },
+    Pipe {
+        through: Vec<Vec3>,
+        radius: f32,
+    },
+    /// `{label}` in it stands for the label of the placed copy.
+    Text {
+        text: String,
+        height: f32,
+    },
+    Screen {
+        size: Vec2,
+        shows: Screen,
+    },
+    Light {
+        range: f32,
+    },
+    /// A source of the named particles.
+    Emit(String),
+    /// A source of the named looping sound.
+    Sound(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Screen {
+    /// The thing's [`Sign`](crate::stage::Sign).
+    #[default]
+    Sign,
+    /// The thing's [`Reading`](crate::readout::Reading).
+    Reading,
+    /// The floor plan, with meters, faults and hazard.
+    Map,
+}
+
+/// A generated texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    #[default]
+    Plain,
+    Concrete,
+    Tile,
+    Checker,
+    Brick,
+    Panel,
+    Grate,
+    Tread,
+    Boards,
+    Carpet,
+    Wallpaper,
+    Hazard,
+}
+
+/// A move from the rest pose, made in full when the driver is at 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub with: Driver,
+    /// Radians about X, Y and Z.
+    pub turn: Vec3,
+    pub slide: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Driver {
+    /// 1 while this flag is set. A turn that changes the flag moves it there gradually.
+    On,
+    Held,
+    Broken,
+    /// The progress of whatever turn is under way.
+    Progress,
+    /// Grows by 1 each second.
+    Time,
+}
+
+/// From degrees: about X, then Z, then Y.
+pub(super) fn rotation(degrees: [f32; 3]) -> Quat {
+    let [x, y, z] = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YZX, y, z, x)
+}
+
+impl Shape {
+    /// Opposite corners of the box around it. Marks, lights and effects take up no room.
+    fn corners(&self) -> Option<(Vec3, Vec3)> {
+        let both = |half: Vec3| Some((-half, half));
+        let widest = |a: (Vec3, Vec3), b: (Vec3, Vec3)| (a.0.min(b.0), a.1.max(b.1));
+        match self {
+            Self::Box { size } => both(*size / 2.0),
+            Self::Rod { radius, length } => both(Vec3::new(*radius, length / 2.0, *radius)),
+            Self::Ball { radius } => both(Vec3::splat(*radius)),
+            Self::Ring { radius, thickness } => both(Vec3::new(*radius, 0.0, *radius) + *thickness),
+            Self::Lathe { profile } => profile
+                .iter()
+                .map(|at| (Vec3::new(-at.x, at.y, -at.x), Vec3::new(at.x, at.y, at.x)))
+                .reduce(widest),
+            Self::Pipe { through, radius } => {
+                through.iter().map(|at| (*at - *radius, *at + *radius)).reduce(widest)
+            }
+            Self::Screen { size, .. } => both(size.extend(0.0) / 2.0),
+            Self::Text { .. } | Self::Light { .. } | Self::Emit(_) | Self::Sound(_) => None,
+        }
+    }
+}
+
+pub(super) fn compile(
+    definitions: &Definitions,
+    colours: &BTreeMap<String, [u8; 3]>,
+    notes: &mut Notes,
+) -> BTreeMap<String, Arc<Model>> {
+    let model = |(id, def): (&String, &super::read::Defined<super::defs::ModelDef>)| {
+        let groups = vec![Group::default()];
+        let mut builder =
+            Builder { definitions, colours, notes, groups, within: vec![id], count: 0 };
+        builder.parts(def.file, &def.parts, Place::default());
+        let (low, high) = bounds(&builder.groups);
+        let model = Model {
+            id: id.clone(),
+            solid: def.solid,
+            groups: builder.groups,
+            centre: low.midpoint(high),
+            half_size: ((high - low) / 2.0).max(Vec3::splat(0.01)),
+        };
+        (id.clone(), Arc::new(model))
+    };
+    definitions.model.iter().map(model).collect()
+}
+
+fn bounds(groups: &[Group]) -> (Vec3, Vec3) {
+    let mut corners = Vec::new();
+    for group in groups {
+        for part in &group.parts {
+            let Some((low, high)) = part.shape.corners() else { continue };
+            corners.extend((0..8).map(|bits| {
+                let corner =
+                    Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), low, high);
+                group.origin * (part.transform * corner)
+            }));
+        }
+    }
+    let extreme = |pick| corners.iter().copied().reduce(pick).unwrap_or_default();
+    (extreme(Vec3::min as fn(Vec3, Vec3) -> Vec3), extreme(Vec3::max))
+}
+
+/// What a part inherits from the parts that hold it.
+#[derive(Clone, Default)]
+struct Place {
+    group: usize,
+    transform: Transform,
+    colour: Option<(String, [u8; 3])>,
+}
+
+struct Builder<'a, 'n, 'f> {
+    definitions: &'a Definitions,
+    colours: &'a BTreeMap<String, [u8; 3]>,
+    notes: &'n mut Notes<'f>,
+    groups: Vec<Group>,
+    /// The models being expanded, outermost first.
+    within: Vec<&'a String>,
+    count: usize,
+}
+
+impl<'a> Builder<'a, '_, '_> {
+    fn parts(&mut self, file: usize, parts: &'a [Spanned<PartDef>], place: Place) {
+        for part in parts {
+            for copy in 0..part.get_ref().count.unwrap_or(1) {
+                self.count += 1;
+                if self.count > MAX_PARTS {
+                    let cause =
+                        format!("model `{}` has more than {MAX_PARTS} parts", self.within[0]);
+                    let outermost = &self.definitions.model[self.within[0]];
+                    return self.notes.add(outermost.file, outermost.span.clone(), cause);
+                }
+                self.part(file, part.span(), part.get_ref(), f32::from(copy), place.clone());
+            }
+        }
+    }
+
+    fn part(
+        &mut self,
+        file: usize,
+        span: Range<usize>,
+        def: &'a PartDef,
+        copy: f32,
+        mut place: Place,
+    ) {
+        let own = Transform::from_translation(Vec3::from(def.at) + Vec3::from(def.step) * copy)
+            .with_rotation(rotation(def.turn))
+            .with_scale(Vec3::splat(def.scale.map_or(1.0, |scale| *scale)));
+        let around = Transform::from_rotation(rotation(def.around.map(|angle| angle * copy)));
+        place.transform = place.transform * around * own;
+        if let Some(name) = &def.colour {
+            let found = self.notes.find(file, name, "colour", self.colours);
+            place.colour = found.map(|colour| (name.get_ref().clone(), *colour));
+        }
+        if def.when.is_some() || def.moves.is_some() {
+            if place.group != 0 {
+                self.notes.add(
+                    file,
+                    span.clone(),
+                    "a part with `when` or `moves` cannot hold another",
+                );
+            }
+            self.groups.push(Group {
+                origin: std::mem::take(&mut place.transform),
+                motion: def.moves.as_ref().map(|moves| Motion {
+                    with: moves.with,
+                    turn: moves.turn.map(f32::to_radians).into(),
+                    slide: moves.slide.into(),
+                }),
+                parts: Vec::new(),
+                when: def.when.clone().map(|when| (file, when)),
+            });
+            place.group = self.groups.len() - 1;
+        }
+
+        let mut shapes = shapes(def);
+        match (shapes.pop(), shapes.is_empty(), &def.model) {
+            (Some(Shape::Lathe { profile }), ..) if profile.len() < 2 => {
+                self.notes.add(file, span, "a lathe needs two points or more");
+            }
+            (Some(Shape::Pipe { through, .. }), ..) if through.len() < 2 => {
+                self.notes.add(file, span, "a pipe needs two points or more");
+            }
+            (Some(shape), true, None) => {
+                let (colour_name, colour) = place.colour.unwrap_or((String::new(), [200; 3]));
+                let (transform, pattern, glow) = (place.transform, def.pattern, def.glow);
+                let part = Part { shape, transform, colour, colour_name, pattern, glow };
+                self.groups[place.group].parts.push(part);
+            }
+            (None, _, Some(name)) => self.nest(file, name, place),
+            _ => self.notes.add(
+                file,
+                span,
+                "a part needs exactly one of box, rod, ball, ring, lathe, pipe, text, screen, light, \
+                 emit, sound and model",
+            ),
+        }
+    }
+
+    fn nest(&mut self, file: usize, name: &'a Text, place: Place) {
+        let Some(inner) = self.notes.find(file, name, "model", &self.definitions.model) else {
+            return;
+        };
+        if self.within.contains(&name.get_ref()) || self.within.len() > MAX_NESTING {
+            let cause =
+                format!("model `{name}` holds itself, or lies over {MAX_NESTING} models deep");
+            return self.notes.add(file, name.span(), cause);
+        }
+        self.within.push(name.get_ref());
+        self.parts(inner.file, &inner.parts, place);
+        self.within.pop();
+    }
+}
+
+/// Every shape that the part names, of which there should be one.
+fn shapes(def: &PartDef) -> Vec<Shape> {
+    let or = |value: Option<super::Positive>, usual| value.map_or(usual, |value| *value);
+    [
+        def.cuboid.map(|size| Shape::Box { size: size.map(|side| *side).into() }),
+        def.rod.map(|[radius, length]| Shape::Rod { radius: *radius, length: *length }),
+        def.ball.map(|radius| Shape::Ball { radius: *radius }),
+        def.ring.map(|[radius, thickness]| Shape::Ring { radius: *radius, thickness: *thickness }),
+        def.lathe.as_ref().map(|points| Shape::Lathe {
+            profile: points.iter().copied().map(Vec2::from).collect(),
+        }),
+        def.pipe.as_ref().map(|points| Shape::Pipe {
+            through: points.iter().copied().map(Vec3::from).collect(),
+            radius: or(def.radius, 0.05),
+        }),
+        def.text.clone().map(|text| Shape::Text { text, height: or(def.size, 0.1) }),
+        def.screen
+            .map(|size| Shape::Screen { size: size.map(|side| *side).into(), shows: def.shows }),
+        def.light.map(|range| Shape::Light { range: *range }),
+        def.emit.clone().map(Shape::Emit),
+        def.sound.clone().map(Shape::Sound),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}

@@ -1,0 +1,120 @@
+//! Mistakes in content, each with its file, line and cause.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::Range,
+    path::Path,
+};
+
+use super::{File, defs::Text};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub file: String,
+    /// Line and column, both from 1. None when the whole file is at fault.
+    pub position: Option<(usize, usize)>,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct Problems(pub Vec<Problem>);
+
+impl Problem {
+    pub(super) fn about(path: &Path, cause: String) -> Self {
+        Self { file: path.display().to_string(), position: None, cause }
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.position {
+            Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// Collects problems while content loads. A file is known by its index.
+#[derive(Default)]
+pub(crate) struct Notes<'a> {
+    pub files: Vec<&'a File>,
+    /// Names whose definitions were too broken to read. A use of one is not a second mistake.
+    pub unreadable: BTreeSet<String>,
+    problems: BTreeSet<(usize, usize, String)>,
+}
+
+impl Notes<'_> {
+    pub fn add(&mut self, file: usize, span: Range<usize>, cause: impl Into<String>) {
+        let cause = cause.into();
+        if !cause.is_empty() {
+            self.problems.insert((file, span.start, cause));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.problems.len()
+    }
+
+    /// Looks `name` up, and notes a problem if it is not there.
+    pub fn find<'m, T>(
+        &mut self,
+        file: usize,
+        name: &Text,
+        kind: &str,
+        among: &'m BTreeMap<String, T>,
+    ) -> Option<&'m T> {
+        let found = among.get(name.get_ref());
+        if found.is_none() {
+            self.add(file, name.span(), self.unknown(kind, name.get_ref(), among.keys()));
+        }
+        found
+    }
+
+    /// The cause for a name that means nothing. Empty, so not noted, if it is `unreadable`.
+    pub fn unknown(
+        &self,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> String {
+        if self.unreadable.contains(name) {
+            return String::new();
+        }
+        let nearest = known
+            .into_iter()
+            .map(|known| (strsim::damerau_levenshtein(name, known.as_ref()), known))
+            .filter(|(distance, _)| *distance <= 2.min(name.len() / 2))
+            .min_by_key(|(distance, _)| *distance);
+        match nearest {
+            Some((_, near)) => {
+                format!("there is no {kind} `{name}`; did you mean `{}`?", near.as_ref())
+            }
+            None => format!("there is no {kind} `{name}`"),
+        }
+    }
+
+    pub fn position(&self, file: usize, offset: usize) -> (usize, usize) {
+        let text = &self.files[file].text;
+        let before = text[..text.floor_char_boundary(offset)].trim_start_matches('\u{feff}');
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        (before.matches('\n').count() + 1, line.chars().count() + 1)
+    }
+
+    pub fn finish(self) -> Result<(), Problems> {
+        let locate = |(file, offset, cause): &(usize, usize, String)| Problem {
+            file: self.files[*file].name.clone(),
+            position: Some(self.position(*file, *offset)),
+            cause: cause.clone(),
+        };
+        let problems: Vec<_> = self.problems.iter().map(locate).collect();
+        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    }
+}

@@ -1,0 +1,192 @@
+//! Turns TOML text into definitions, and goes on after a mistake.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::{Deref, Range},
+};
+
+use serde::Deserialize;
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue, Deserializer},
+};
+
+use super::{
+    Notes, Pack,
+    defs::{FileDef, ItemDef, LevelDef, ModelDef, Text, ThingDef},
+    values::Colour,
+};
+
+const MAX_PROBLEMS_IN_A_FILE: usize = 100;
+/// No figure in content comes near this, and geometry stays exact below it.
+const MAX_NUMBER: f64 = 100_000.0;
+
+/// A definition, and where its name stands.
+pub(crate) struct Defined<T> {
+    pub file: usize,
+    pub span: Range<usize>,
+    def: T,
+}
+
+impl<T> Deref for Defined<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.def
+    }
+}
+
+type Named<T> = BTreeMap<String, Defined<T>>;
+
+#[derive(Default)]
+pub(crate) struct Definitions {
+    pub colour: Named<Colour>,
+    pub words: Named<String>,
+    pub model: Named<ModelDef>,
+    pub item: Named<ItemDef>,
+    pub thing: Named<ThingDef>,
+    pub shift: Named<LevelDef>,
+    pub lobby: Named<LevelDef>,
+}
+
+pub(super) fn packs<'a>(packs: &[&'a Pack], notes: &mut Notes<'a>) -> Definitions {
+    let mut all = Definitions::default();
+    for pack in packs {
+        let first = notes.files.len();
+        for source in &pack.files {
+            let file = notes.files.len();
+            notes.files.push(source);
+            let def = one_file(file, &source.text, notes);
+            let mut layer = Layer { first, file, notes };
+            layer.lay(def.colour, &mut all.colour);
+            layer.lay(def.words, &mut all.words);
+            layer.lay(def.model, &mut all.model);
+            layer.lay(def.item, &mut all.item);
+            layer.lay(def.thing, &mut all.thing);
+            layer.lay(def.shift, &mut all.shift);
+            layer.lay(def.lobby, &mut all.lobby);
+        }
+    }
+    all
+}
+
+struct Layer<'n, 'a> {
+    /// The first file of the pack that `file` belongs to.
+    first: usize,
+    file: usize,
+    notes: &'n mut Notes<'a>,
+}
+
+impl Layer<'_, '_> {
+    fn lay<T>(&mut self, new: BTreeMap<Text, T>, all: &mut Named<T>) {
+        for (name, def) in new {
+            let defined = Defined { file: self.file, span: name.span(), def };
+            let replaced = all.insert(name.get_ref().clone(), defined);
+            if let Some(twin) = replaced.filter(|old| old.file >= self.first) {
+                let (line, _) = self.notes.position(twin.file, twin.span.start);
+                let file = &self.notes.files[twin.file].name;
+                let cause = format!("`{name}` is already defined at {file}:{line}");
+                self.notes.add(self.file, name.span(), cause);
+            }
+        }
+    }
+}
+
+/// Serde stops at the first mistake. So each one is noted and cut out, and the rest is read again.
+fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
+    let (mut root, errors) = DeTable::parse_recoverable(text);
+    let mut broken_lines = BTreeSet::new();
+    for error in errors.iter().take(MAX_PROBLEMS_IN_A_FILE) {
+        let span = error.span().unwrap_or_default();
+        if broken_lines.insert(notes.position(file, span.start).0) {
+            notes.add(file, span, error.message());
+        }
+    }
+
+    let mut wild = Vec::new();
+    root.get_ref().values().for_each(|value| find_wild_numbers(value, &mut wild));
+    // Tables and arrays that lost a part. That they now lack it is not the designer's mistake.
+    let mut maimed = Vec::new();
+    for _ in 0..MAX_PROBLEMS_IN_A_FILE {
+        let (span, cause) = match wild.pop() {
+            Some(span) => (span, format!("a number must lie within ±{MAX_NUMBER}")),
+            None => match FileDef::deserialize(Deserializer::from(root.clone())) {
+                Ok(def) => return def,
+                Err(error) => (error.span().unwrap_or_default(), error.message().to_owned()),
+            },
+        };
+        if !maimed.contains(&span) && !broken_lines.contains(&notes.position(file, span.start).0) {
+            notes.add(
+                file,
+                span.clone(),
+                cause
+                    .replace("unknown field", "unknown key")
+                    .replace("missing field", "missing key"),
+            );
+        }
+        let mut cut = Cut { span, names: &mut notes.unreadable, maimed: &mut maimed };
+        if !cut.table(root.get_mut(), 0..0) {
+            break;
+        }
+    }
+    FileDef::default()
+}
+
+fn find_wild_numbers(value: &Spanned<DeValue>, found: &mut Vec<Range<usize>>) {
+    let tame = match value.get_ref() {
+        DeValue::Table(table) => return table.values().for_each(|v| find_wild_numbers(v, found)),
+        DeValue::Array(array) => return array.iter().for_each(|v| find_wild_numbers(v, found)),
+        DeValue::Float(_) | DeValue::Integer(_) => {
+            f64::deserialize(toml::de::ValueDeserializer::from(value.clone()))
+                .is_ok_and(|number| number.abs() <= MAX_NUMBER)
+        }
+        _ => true,
+    };
+    if !tame {
+        found.push(value.span());
+    }
+}
+
+/// Removes the key or the value that stands at `span`.
+struct Cut<'a> {
+    span: Range<usize>,
+    names: &'a mut BTreeSet<String>,
+    maimed: &'a mut Vec<Range<usize>>,
+}
+
+impl Cut<'_> {
+    fn table(&mut self, table: &mut DeTable, own: Range<usize>) -> bool {
+        let here =
+            table.iter().find(|(key, value)| [key.span(), value.span()].contains(&self.span));
+        let Some(key) = here.map(|(key, _)| key.clone()) else {
+            return table.iter_mut().any(|(_, value)| self.inside(value));
+        };
+        self.names.insert(key.get_ref().to_string());
+        table.remove(&key).iter().for_each(|value| self.remember_id(value));
+        self.maimed.push(own);
+        true
+    }
+
+    fn inside(&mut self, value: &mut Spanned<DeValue>) -> bool {
+        let own = value.span();
+        match value.get_mut() {
+            DeValue::Table(table) => self.table(table, own),
+            DeValue::Array(array) => match array.iter().find(|part| part.span() == self.span) {
+                Some(part) => {
+                    self.remember_id(part);
+                    *array =
+                        array.iter().filter(|part| part.span() != self.span).cloned().collect();
+                    self.maimed.push(own);
+                    true
+                }
+                None => array.iter_mut().any(|part| self.inside(part)),
+            },
+            _ => false,
+        }
+    }
+
+    fn remember_id(&mut self, value: &Spanned<DeValue>) {
+        let id = value.get_ref().get("id").and_then(|id| id.get_ref().as_str());
+        self.names.extend(id.map(String::from));
+    }
+}

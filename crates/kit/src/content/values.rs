@@ -1,0 +1,137 @@
+//! Small values that check themselves as they are read.
+
+use std::{fmt, str::FromStr};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Difficulty {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+impl Difficulty {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    pub fn name(self) -> &'static str {
+        ["easy", "normal", "hard"][self as usize]
+    }
+}
+
+impl fmt::Display for Difficulty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Difficulty {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let named = Self::ALL.into_iter().find(|difficulty| difficulty.name() == text);
+        named.ok_or("expected easy, normal or hard")
+    }
+}
+
+/// One number, or one for each difficulty.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected a number, or { easy = …, normal = …, hard = … }")]
+pub enum Scaled {
+    Same(f32),
+    Each { easy: f32, normal: f32, hard: f32 },
+}
+
+impl Scaled {
+    pub fn on(self, difficulty: Difficulty) -> f32 {
+        match self {
+            Self::Same(value) => value,
+            Self::Each { easy, normal, hard } => [easy, normal, hard][difficulty as usize],
+        }
+    }
+}
+
+/// A number above zero.
+#[derive(Clone, Copy, Debug, Deref, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Positive(f32);
+
+impl TryFrom<f32> for Positive {
+    type Error = String;
+
+    fn try_from(value: f32) -> Result<Self, String> {
+        if value > 0.0 { Ok(Self(value)) } else { Err(format!("must be above 0, not {value}")) }
+    }
+}
+
+/// sRGB, written `"#rrggbb"`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Ok(Self([red, green, blue])),
+            None => Err(format!("`{text}` is not a colour like \"#3fa7a0\"")),
+        }
+    }
+}
+
+/// The figures of the rules that every level shares, in metres and seconds. A level's `rules` table
+/// changes any of them.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    pub walk_speed: Positive,
+    pub sprint_speed: Positive,
+    pub sprint_seconds: Positive,
+    pub crouch_speed: Positive,
+    pub jump_height: Positive,
+    pub throw_speed: Positive,
+    /// A use starts within this distance.
+    pub reach: Positive,
+    /// A hold is cancelled beyond this distance.
+    pub leash: Positive,
+    /// A hold is cancelled after this long with no input from its holder.
+    pub silence: Positive,
+    pub minimum_ownership: Positive,
+    pub lockout: Positive,
+    pub downed_seconds: Positive,
+    pub revive_seconds: Positive,
+    /// The harm that a revived player gets up with.
+    pub revived_harm: f32,
+    /// Harm a second in a room whose hazard is 100.
+    pub hazard_harm: f32,
+    /// Harm lost each second out of danger.
+    pub recovery: f32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            walk_speed: Positive(3.0),
+            sprint_speed: Positive(5.2),
+            sprint_seconds: Positive(6.0),
+            crouch_speed: Positive(1.5),
+            jump_height: Positive(0.7),
+            throw_speed: Positive(8.0),
+            reach: Positive(2.0),
+            leash: Positive(2.5),
+            silence: Positive(0.25),
+            minimum_ownership: Positive(0.25),
+            lockout: Positive(0.5),
+            downed_seconds: Positive(45.0),
+            revive_seconds: Positive(4.0),
+            revived_harm: 50.0,
+            hazard_harm: 3.0,
+            recovery: 0.3,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Buffers each player's input and plays it back, a tick at a time.
+//!
+//! A player with no input waiting stands still. The host never guesses, so a client's prediction
+//! differs from it only when input is lost for good.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::{items, scene};
+use crate::{
+    Id,
+    clock::{SEND_EVERY, Tick, ticks},
+    id::ById,
+    input::Input,
+};
+
+/// The most ticks that a player can be owed after a gap, and so the most that can be made up.
+const MAX_OWED: u32 = ticks(1.0);
+/// The most input that waits. Beyond it the oldest is dropped.
+const MAX_WAITING: usize = 2 * MAX_OWED as usize;
+/// How long the buffer is watched before any slack in it is played off.
+const WATCH: Tick = ticks(4.0);
+/// More waiting input than this is played off at once.
+const BACKLOG: usize = 5 * SEND_EVERY as usize;
+
+#[derive(Component, Default)]
+pub(super) struct Intent {
+    waiting: BTreeMap<u32, Input>,
+    applied: u32,
+    /// Ticks that have passed and had no input. Only these can be made up, so a fast clock gives no speed.
+    owed: u32,
+    /// The least that has waited during this watch, and what is left to play off from the last.
+    least_waiting: usize,
+    slack: usize,
+    pub heard: Tick,
+    pub press: Press,
+}
+
+/// The *use* button. One press begins at most one use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Press {
+    pub down: bool,
+    /// It has not yet begun a use or been refused.
+    pub armed: bool,
+    pub target: Option<Id>,
+    /// What it is holding.
+    pub holding: Option<Id>,
+}
+
+impl Intent {
+    pub fn applied(&self) -> u32 {
+        self.applied
+    }
+
+    pub fn receive(&mut self, newest: u32, runs: &[(u8, Input)], now: Tick) {
+        let newest_first = runs
+            .iter()
+            .rev()
+            .flat_map(|(count, input)| std::iter::repeat_n(*input, (*count).into()));
+        let numbers = (self.applied.saturating_add(1)..=newest).rev().take(MAX_WAITING);
+        for (number, input) in numbers.zip(newest_first) {
+            self.waiting.entry(number).or_insert(input);
+            self.heard = now;
+        }
+        while self.waiting.len() > MAX_WAITING {
+            self.waiting.pop_first();
+        }
+    }
+
+    /// This tick's inputs: usually one, none in a gap, and two while catching up.
+    fn due(&mut self, now: Tick) -> [Option<Input>; 2] {
+        self.owed = (self.owed + 1).min(MAX_OWED);
+        let first = self.next();
+        self.least_waiting = self.least_waiting.min(self.waiting.len());
+        if now.is_multiple_of(WATCH) {
+            self.slack = std::mem::replace(&mut self.least_waiting, usize::MAX)
+                .saturating_sub(SEND_EVERY as usize);
+        }
+        let hurry = self.owed > 0 && (self.slack > 0 || self.waiting.len() > BACKLOG);
+        self.slack = self.slack.saturating_sub(1);
+        [first, if hurry { self.next() } else { None }]
+    }
+
+    fn next(&mut self) -> Option<Input> {
+        let (number, input) = self.waiting.pop_first()?;
+        self.applied = number;
+        self.owed -= 1;
+        let (press, down) = (&mut self.press, input.is_down(Input::USE));
+        if down != press.down {
+            press.holding = None;
+            press.armed |= down;
+        }
+        if down {
+            press.target = input.target;
+        }
+        press.down = down;
+        Some(input)
+    }
+}
+
+pub(super) fn apply(world: &mut World, players: &mut QueryState<(&Id, &mut Intent)>) {
+    let now = super::now(world);
+    let due: Vec<_> =
+        players.iter_mut(world).map(|(id, mut intent)| (*id, intent.due(now))).collect();
+    for (player, inputs) in due {
+        for input in inputs.into_iter().flatten() {
+            let scene = scene(world);
+            let (mut body, standing) = (scene.body(player), scene.is_standing(player));
+            body.step(input, standing, scene.rules, &scene.level.space, &|door| {
+                scene.is_shut(door)
+            });
+            world.set(player, body);
+            if let Some(verb) = input.verb.filter(|_| standing) {
+                items::perform(world, player, verb);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fast_clock_gets_no_more_inputs_than_ticks_have_passed() {
+        let (mut intent, mut played) = (Intent::default(), 0);
+        for now in 1..=600 {
+            intent.receive(now * 3, &[(15, Input::default())], now);
+            played += intent.due(now).iter().flatten().count();
+            assert!(played <= now as usize);
+        }
+        assert_eq!(played, 600);
+    }
+
+    #[test]
+    fn a_backlog_after_a_gap_is_played_off() {
+        let mut intent = Intent::default();
+        for now in 1..=600 {
+            if !(100..140).contains(&now) {
+                intent.receive(now, &[(60, Input::default())], now);
+            }
+            intent.due(now);
+        }
+        assert!(600 - intent.applied() <= BACKLOG as u32, "{}", intent.applied());
+    }
+}

@@ -1,0 +1,152 @@
+//! Moves items between their four states.
+
+use bevy::prelude::*;
+
+use super::{despawn, now, physics::Launch, scene, spawn, uses};
+use crate::{
+    Id, Scene,
+    id::ById,
+    input::Verb,
+    item::{Item, ItemState, POCKETS, Spot},
+    journal::{DIRECTOR, Event, log},
+    offer::Refusal,
+};
+
+/// The room that a let-go item is given. It is less than a player's, so there is always some.
+const CLEARANCE: f32 = 0.25;
+
+pub(super) fn perform(world: &mut World, player: Id, verb: Verb) {
+    let scene = scene(world);
+    let (held, body) = (scene.hand(player), scene.body(player));
+    match (verb, held) {
+        (Verb::Drop, Some(item)) => let_go(world, player, item, Vec3::ZERO),
+        (Verb::Throw, Some(item)) => {
+            let heft = scene.item_kind(item).map_or(1.0, |kind| kind.mass.max(1.0).powf(0.25));
+            let speed = *scene.rules.throw_speed / heft;
+            let_go(world, player, item, body.look.direction() * speed + Vec3::Y + body.velocity);
+        }
+        (Verb::Slot(_), Some(item)) if !fits_pocket(&scene, item) => {
+            uses::tell(world, player, Refusal::TooBig)
+        }
+        (Verb::Slot(pocket), _) if pocket < POCKETS => {
+            let stowed = scene.pocket(player, pocket);
+            if let Some(item) = held {
+                set(world, item, ItemState::Inventory { by: player, pocket }, Some(player));
+            }
+            if let Some(item) = stowed {
+                set(world, item, ItemState::Held { by: player }, Some(player));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn fits_pocket(scene: &Scene, item: Id) -> bool {
+    scene.item_kind(item).is_some_and(|kind| kind.fits_pocket)
+}
+
+/// Takes an item in hand. What was there goes to a free pocket, or else falls.
+pub(super) fn take(world: &mut World, player: Id, item: Id) {
+    let scene = scene(world);
+    if let Some(held) = scene.hand(player) {
+        let free = (0..POCKETS).find(|pocket| scene.pocket(player, *pocket).is_none());
+        match free.filter(|_| fits_pocket(&scene, held)) {
+            Some(pocket) => {
+                set(world, held, ItemState::Inventory { by: player, pocket }, Some(player))
+            }
+            None => let_go(world, player, held, Vec3::ZERO),
+        }
+    }
+    set(world, item, ItemState::Held { by: player }, Some(player));
+}
+
+/// Puts the item in hand on a surface, as near as can be to where the player looks.
+pub(super) fn place(world: &mut World, player: Id, surface: Id) {
+    let scene = scene(world);
+    let body = scene.body(player);
+    let spot = (|| {
+        let (item, thing) = (scene.hand(player)?, scene.thing(surface)?);
+        let (top, size) =
+            (thing.on_surface(body.eye(), 0.0)?, scene.item_kind(item)?.model.half_size);
+        let ray = Ray3d::new(body.eye(), Dir3::new(body.look.direction()).ok()?);
+        let aimed = ray.plane_intersection_point(top, InfinitePlane3d::new(Vec3::Y)).unwrap_or(top);
+        let at = thing.on_surface(aimed, size.min_element())? + Vec3::Y * size.y;
+        Some((item, Spot { at, turned: Quat::from_rotation_y(body.look.yaw), tick: scene.now }))
+    })();
+    if let Some((item, spot)) = spot {
+        set(world, item, ItemState::OnSurface(spot), Some(player));
+    }
+}
+
+/// Drops what a player holds, and those of the items in their pockets that `wanted` picks.
+pub(super) fn spill(
+    world: &mut World,
+    player: Id,
+    wanted: impl Fn(&crate::content::ItemKind) -> bool,
+) {
+    let scene = scene(world);
+    let pockets = (0..POCKETS).filter_map(|pocket| scene.pocket(player, pocket));
+    let picked = pockets.filter(|item| scene.item_kind(*item).is_some_and(&wanted));
+    let (items, feet): (Vec<_>, _) =
+        (scene.hand(player).into_iter().chain(picked).collect(), scene.body(player).feet);
+    for (item, place) in items.into_iter().zip(1u8..) {
+        let spot = Spot {
+            at: feet + Vec3::Y * 0.35 * f32::from(place),
+            turned: Quat::IDENTITY,
+            tick: now(world),
+        };
+        set(world, item, ItemState::World(spot), Some(player));
+    }
+}
+
+pub(super) fn consume(world: &mut World, player: Id) {
+    if let Some(item) = scene(world).hand(player) {
+        log_item(world, item, "consumed", Some(player));
+        despawn(world, item);
+    }
+}
+
+/// Makes a new item fall in front of a player.
+pub(super) fn produce(world: &mut World, player: Id, kind: u16) {
+    let state = ItemState::World(in_front(&scene(world), player));
+    create(world, kind, state, Some(player));
+}
+
+pub(super) fn create(world: &mut World, kind: u16, state: ItemState, by: Option<Id>) -> Id {
+    let item = spawn(world, (Item { kind, state }, Launch::default()));
+    set(world, item, state, by);
+    item
+}
+
+fn let_go(world: &mut World, player: Id, item: Id, velocity: Vec3) {
+    world.set(item, Launch(velocity));
+    set(world, item, ItemState::World(in_front(&scene(world), player)), Some(player));
+}
+
+/// At arm's length, or as near as a wall allows.
+fn in_front(scene: &Scene, player: Id) -> Spot {
+    let body = scene.body(player);
+    let chest = body.eye() - Vec3::Y * 0.2;
+    let at =
+        scene.level.space.roll(chest, chest + body.look.direction() * 0.5, CLEARANCE, &|door| {
+            scene.is_shut(door)
+        });
+    Spot { at, turned: Quat::from_rotation_y(body.look.yaw), tick: scene.now }
+}
+
+/// The one place where an item changes state. With nobody to have done it, the director did.
+pub(super) fn set(world: &mut World, item: Id, state: ItemState, by: Option<Id>) {
+    if let Some(mut own) = world.of_mut::<Item>(item) {
+        own.state = state;
+    }
+    if let Some(spot) = state.spot() {
+        world.set(item, Transform::from(spot));
+    }
+    log_item(world, item, state.name(), by);
+}
+
+fn log_item(world: &mut World, thing: Id, state: &'static str, by: Option<Id>) {
+    let scene = scene(world);
+    let by = by.map_or(DIRECTOR, |player| scene.name(player)).into();
+    log(world, Event::Item { thing, by, state, name: scene.name(thing).into() });
+}

@@ -1,0 +1,206 @@
+//! Gives loose items their bodies, lets them fall and fly, and brings back any that get lost.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
+};
+
+use super::scene;
+use crate::{
+    Id, Scene,
+    clock::DT,
+    id::ById,
+    item::{Item, ItemState, Spot},
+    level::{Block, Solid, WALL},
+    movement::RADIUS,
+};
+
+/// The speed in m/s at which a foot sends an item sliding.
+const KICK: f32 = 1.2;
+
+/// The velocity that an item has when it is next let go.
+#[derive(Component, Default, PartialEq)]
+pub(super) struct Launch(pub Vec3);
+
+#[derive(Resource, Default)]
+pub(super) struct Physics {
+    world: PhysicsWorld,
+    /// Each loose item's body, and the spot of the state that it stands for.
+    bodies: BTreeMap<Id, (RigidBodyHandle, Spot)>,
+    /// The last place where each item lay still and could be reached.
+    safe: BTreeMap<Id, Vec3>,
+    doors: Vec<(usize, ColliderHandle)>,
+}
+
+pub(super) fn open(world: &mut World) {
+    let (level, mut physics) = (scene(world).level, Physics::default());
+    physics.world.integration_parameters.dt = DT;
+    for (solid, block) in &level.space.solids {
+        let collider = physics.world.insert_collider(block.collider(), None);
+        if let Solid::Door(thing) = solid {
+            physics.doors.push((*thing, collider));
+        }
+    }
+    for room in &level.rooms {
+        let Rect { min, max } = room.area.inflate(WALL);
+        for bottom in [-1.0, room.height] {
+            let slab = Block::between(
+                Vec3::new(min.x, bottom, min.y),
+                Vec3::new(max.x, bottom + 1.0, max.y),
+            );
+            physics.world.insert_collider(slab.collider(), None);
+        }
+    }
+    world.insert_resource(physics);
+}
+
+pub(super) fn moving(world: &World) -> impl Iterator<Item = Id> {
+    let physics = world.resource::<Physics>();
+    physics
+        .bodies
+        .iter()
+        .filter(|(_, (body, _))| !physics.world.bodies[*body].is_sleeping())
+        .map(|(id, _)| *id)
+}
+
+pub(super) fn has_body(world: &World, item: Id) -> bool {
+    world.resource::<Physics>().bodies.contains_key(&item)
+}
+
+pub(super) fn step(world: &mut World) {
+    world.resource_scope(|world, mut physics: Mut<Physics>| {
+        let scene = scene(world);
+        let launched = physics.derive_bodies(&scene);
+        physics.follow_doors(&scene);
+        physics.kick(&scene);
+        let awake =
+            |physics: &Physics, body: RigidBodyHandle| !physics.world.bodies[body].is_sleeping();
+        let moving: Vec<_> = physics
+            .bodies
+            .iter()
+            .filter(|(_, (body, _))| awake(&physics, *body))
+            .map(|(id, _)| *id)
+            .collect();
+        if !moving.is_empty() {
+            physics.world.step();
+        }
+        launched.into_iter().for_each(|item| world.set(item, Launch::default()));
+        moving.into_iter().for_each(|item| physics.read_back(world, item));
+    });
+}
+
+impl Physics {
+    /// An item has a body exactly while its state is `World`. Returns those that got a new one.
+    fn derive_bodies(&mut self, scene: &Scene) -> Vec<Id> {
+        let state = |id: Id| scene.get::<Item>(id).map(|item| item.state);
+        for (_, (body, _)) in
+            self.bodies.extract_if(.., |id, (_, spot)| state(*id) != Some(ItemState::World(*spot)))
+        {
+            self.world.remove_body(body);
+        }
+        self.safe.retain(|id, _| state(*id).is_some());
+        let mut launched = Vec::new();
+        for (id, item) in scene.items() {
+            match item.state {
+                ItemState::World(spot) if !self.bodies.contains_key(&id) => {
+                    let kind = &scene.content.items[usize::from(item.kind)];
+                    let velocity = scene.get::<Launch>(id).map_or(Vec3::ZERO, |launch| launch.0);
+                    let body = RigidBodyBuilder::dynamic()
+                        .pose(Pose::from_parts(spot.at, spot.turned))
+                        .linvel(velocity)
+                        .angvel(Vec3::Y.cross(velocity))
+                        .angular_damping(1.5)
+                        .ccd_enabled(true);
+                    let Vec3 { x, y, z } = kind.model.half_size.max(Vec3::splat(0.02));
+                    let collider = ColliderBuilder::cuboid(x, y, z)
+                        .mass(kind.mass)
+                        .friction(0.8)
+                        .restitution(0.15);
+                    self.bodies.insert(id, (self.world.insert(body, collider).0, spot));
+                    launched.push(id);
+                }
+                ItemState::OnSurface(spot) => _ = self.safe.insert(id, spot.at),
+                _ => {}
+            }
+        }
+        launched
+    }
+
+    /// A door that shuts sweeps what lies in its way to the nearer side.
+    fn follow_doors(&mut self, scene: &Scene) {
+        for &(thing, collider) in &self.doors {
+            let shut = scene.is_shut(thing);
+            if self.world.colliders[collider].is_enabled() == shut {
+                continue;
+            }
+            self.world.colliders[collider].set_enabled(shut);
+            let Some(doorway) = scene.block(scene.thing_id(thing)) else { continue };
+            for (id, (body, _)) in &self.bodies {
+                let size = scene.item_kind(*id).map_or(0.0, |kind| kind.model.half_size.length());
+                let (body, swept) = (&mut self.world.bodies[*body], doorway.grown(size));
+                if swept.contains(body.translation()) {
+                    let local = doorway.local(body.translation());
+                    let beside = local.with_z(swept.half_size.z.copysign(local.z));
+                    let at = if shut {
+                        doorway.centre + doorway.rotation * beside
+                    } else {
+                        body.translation()
+                    };
+                    body.set_translation(at, true);
+                    body.wake_up(true);
+                }
+            }
+        }
+    }
+
+    /// Players do not collide with items, so that their movement can be predicted. They only kick them.
+    fn kick(&mut self, scene: &Scene) {
+        if self.bodies.is_empty() {
+            return;
+        }
+        for walker in scene
+            .players()
+            .map(|(id, _)| scene.body(id))
+            .filter(|body| body.velocity.xz() != Vec2::ZERO)
+        {
+            for (handle, _) in self.bodies.values() {
+                let away = self.world.bodies[*handle].translation() - walker.feet;
+                if away.xz().length() < RADIUS && (0.0..0.3).contains(&away.y) {
+                    self.world.bodies[*handle]
+                        .set_linvel(away.with_y(0.0).normalize_or(Vec3::X) * KICK, true);
+                }
+            }
+        }
+    }
+
+    fn read_back(&mut self, world: &mut World, item: Id) {
+        let (scene, handle) = (scene(world), self.bodies[&item].0);
+        let body = &self.world.bodies[handle];
+        let spot = Spot { at: body.translation(), turned: *body.rotation(), tick: scene.now };
+        let (Some(&Item { kind, .. }), Some(block)) = (scene.get(item), scene.block(item)) else {
+            return;
+        };
+        let room = scene.level.room_at(spot.at).filter(|_| spot.at.y > -0.5);
+        let within_reach = |room| {
+            let paths = &scene.level.paths;
+            !scene.level.space.is_solid(spot.at, &|_| false)
+                && paths.stand_by(room, &block, *scene.rules.reach).is_some()
+        };
+        let state = match room {
+            Some(_) if !body.is_sleeping() => return world.set(item, Transform::from(spot)),
+            Some(room) if within_reach(room) => {
+                self.safe.insert(item, spot.at);
+                self.bodies.insert(item, (handle, spot));
+                spot
+            }
+            _ => {
+                let safe = self.safe.get(&item).copied().unwrap_or_else(|| scene.level.arrival(0));
+                Spot { at: safe + Vec3::Y * 0.3, turned: Quat::IDENTITY, ..spot }
+            }
+        };
+        world.set(item, Item { kind, state: ItemState::World(state) });
+        world.set(item, Transform::from(state));
+    }
+}

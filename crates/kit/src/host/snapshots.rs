@@ -1,0 +1,50 @@
+//! Sends each client replicon's messages, the poses of all that moves, and what only it may know.
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+
+use super::{connections::Connections, inputs::Intent, physics, readouts, scene};
+use crate::{
+    link::Lane,
+    wire::{self, OwnState, Pose, ToClient},
+};
+
+/// So many poses always fit one datagram.
+const POSES_IN_A_FRAME: usize = 48;
+
+pub(super) fn send(world: &mut World) {
+    let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().0);
+    let replicated: Vec<_> = world.resource_mut::<ServerMessages>().drain_sent().collect();
+    let channels = world.resource::<RepliconChannels>().server_channels();
+    let scene = scene(world);
+    let poses: Vec<_> = (scene.players().map(|(id, _)| (id, Pose::of_player(&scene.body(id)))))
+        .chain(physics::moving(world).filter_map(|id| Some((id, Pose::of_item(scene.get(id)?)))))
+        .collect();
+
+    for connection in &mut connections {
+        let Some(member) = connection.member else { continue };
+        let (outbox, link) = (&mut connection.outbox, &mut *connection.link);
+        let own = OwnState {
+            tick: scene.now,
+            stage: scene.stage_id,
+            applied: scene.get::<Intent>(member.player).map_or(0, Intent::applied),
+            body: scene.body(member.player).into(),
+            readings: readouts::readable_by(world, member.player).collect(),
+        };
+        outbox.put(link, Lane::Unreliable, &ToClient::Own(own));
+        let others: Vec<_> = poses.iter().filter(|(id, _)| *id != member.player).copied().collect();
+        for some in others.chunks(POSES_IN_A_FRAME) {
+            outbox.put(link, Lane::Unreliable, &ToClient::Poses(scene.now, some.to_vec()));
+        }
+        for (_, channel, bytes) in replicated.iter().filter(|(client, ..)| *client == member.client)
+        {
+            outbox.put(
+                link,
+                wire::lane(channels[*channel]),
+                &ToClient::Replicon(*channel as u8, bytes.clone()),
+            );
+        }
+        outbox.flush(link);
+    }
+    world.resource_mut::<Connections>().0 = connections;
+}

@@ -1,0 +1,75 @@
+//! Ids that are the same on every machine, and the index from them to local entities.
+
+use std::{collections::BTreeMap, fmt};
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
+
+/// Names a player, a thing, an item or a stage. A host never reuses one.
+#[derive(
+    Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[component(immutable, on_add = index, on_remove = unindex)]
+pub struct Id(pub u32);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Every entity that has an [`Id`], in id order.
+#[derive(Resource, Default, Deref)]
+pub struct Index(BTreeMap<Id, Entity>);
+
+fn index(mut world: DeferredWorld, context: HookContext) {
+    if let Some(&id) = world.get::<Id>(context.entity) {
+        world.resource_mut::<Index>().0.insert(id, context.entity);
+    }
+}
+
+fn unindex(mut world: DeferredWorld, context: HookContext) {
+    if let Some(&id) = world.get::<Id>(context.entity) {
+        world.resource_mut::<Index>().0.remove(&id);
+    }
+}
+
+/// Reaches components by [`Id`].
+pub trait ById {
+    fn entity_of(&self, id: Id) -> Option<Entity>;
+    fn of<C: Component>(&self, id: Id) -> Option<&C>;
+    fn of_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        id: Id,
+    ) -> Option<Mut<'_, C>>;
+
+    /// Overwrites a component, and leaves it unchanged, so unsent, if it already has that value.
+    fn set<C>(&mut self, id: Id, value: C)
+    where
+        C: Component<Mutability = bevy::ecs::component::Mutable> + PartialEq,
+    {
+        if let Some(mut component) = self.of_mut::<C>(id) {
+            component.set_if_neq(value);
+        }
+    }
+}
+
+impl ById for World {
+    fn entity_of(&self, id: Id) -> Option<Entity> {
+        self.resource::<Index>().get(&id).copied()
+    }
+
+    fn of<C: Component>(&self, id: Id) -> Option<&C> {
+        self.get(self.entity_of(id)?)
+    }
+
+    fn of_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        id: Id,
+    ) -> Option<Mut<'_, C>> {
+        self.get_mut(self.entity_of(id)?)
+    }
+}

@@ -1,0 +1,126 @@
+//! What a player intends. People, bots and scripts all act through [`Controls`], and nothing else.
+
+use std::{
+    collections::VecDeque,
+    f32::consts::{FRAC_PI_2, TAU},
+};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Id;
+
+#[derive(Clone, Debug, Default)]
+pub struct Controls {
+    /// `x` is to the right and `y` forward, each from -1 to 1.
+    pub walk: Vec2,
+    pub look: Look,
+    pub sprint: bool,
+    pub crouch: bool,
+    pub jump: bool,
+    /// Whether *use* is down.
+    pub using: bool,
+    /// What *use* is aimed at.
+    pub target: Option<Id>,
+    /// Done one a tick, in order.
+    pub verbs: VecDeque<Verb>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verb {
+    Drop,
+    Throw,
+    /// Swaps the hand with this pocket, counted from 0.
+    Slot(u8),
+}
+
+/// Radians. Yaw 0 faces north, which is -Z, and grows to the left; pitch grows upward.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+impl Look {
+    pub const MAX_PITCH: f32 = FRAC_PI_2 - 0.02;
+
+    pub fn along(direction: Vec3) -> Self {
+        Self {
+            yaw: (-direction.x).atan2(-direction.z),
+            pitch: direction.y.atan2(direction.xz().length()),
+        }
+    }
+
+    pub fn rotation(self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+
+    pub fn direction(self) -> Vec3 {
+        self.rotation() * Vec3::NEG_Z
+    }
+}
+
+/// A [`Look`] in three bytes. Every value is a valid one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PackedLook([u8; 2], i8);
+
+impl From<Look> for PackedLook {
+    fn from(look: Look) -> Self {
+        let yaw = (look.yaw / TAU * 65536.0).round() as i64 as u16;
+        Self(yaw.to_le_bytes(), (look.pitch / Look::MAX_PITCH * 127.0).round() as i8)
+    }
+}
+
+impl From<PackedLook> for Look {
+    fn from(PackedLook(yaw, pitch): PackedLook) -> Self {
+        Self {
+            yaw: f32::from(u16::from_le_bytes(yaw)) / 65536.0 * TAU,
+            pitch: f32::from(pitch) / 127.0 * Self::MAX_PITCH,
+        }
+    }
+}
+
+/// One tick of [`Controls`], as it travels. It holds no float, so no value can poison the host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Input {
+    walk: [i8; 2],
+    look: PackedLook,
+    buttons: u8,
+    pub target: Option<Id>,
+    pub verb: Option<Verb>,
+}
+
+impl Input {
+    pub const SPRINT: u8 = 1;
+    pub const CROUCH: u8 = 2;
+    pub const JUMP: u8 = 4;
+    pub const USE: u8 = 8;
+
+    pub fn sample(controls: &mut Controls) -> Self {
+        let buttons = [
+            (Self::SPRINT, controls.sprint),
+            (Self::CROUCH, controls.crouch),
+            (Self::JUMP, controls.jump),
+            (Self::USE, controls.using),
+        ];
+        Self {
+            walk: controls.walk.to_array().map(|axis| (axis * 127.0).round() as i8),
+            look: controls.look.into(),
+            buttons: buttons.iter().filter(|(_, down)| *down).map(|(bit, _)| bit).sum(),
+            target: controls.target.filter(|_| controls.using),
+            verb: controls.verbs.pop_front(),
+        }
+    }
+
+    pub fn is_down(self, button: u8) -> bool {
+        self.buttons & button != 0
+    }
+
+    pub fn walk(self) -> Vec2 {
+        Vec2::from(self.walk.map(|axis| f32::from(axis) / 127.0)).clamp_length_max(1.0)
+    }
+
+    pub fn look(self) -> Look {
+        self.look.into()
+    }
+}

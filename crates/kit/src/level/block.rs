@@ -1,0 +1,62 @@
+//! The turned box that stands for a model in every rule: reach, aim, collision and paths.
+
+use bevy::{
+    math::bounding::{Aabb3d, RayCast3d},
+    prelude::*,
+};
+
+use crate::{content::Model, movement::HEIGHT};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub centre: Vec3,
+    pub half_size: Vec3,
+    pub rotation: Quat,
+}
+
+impl Block {
+    pub fn around(model: &Model, at: Transform) -> Self {
+        Self { centre: at * model.centre, half_size: model.half_size, rotation: at.rotation }
+    }
+
+    pub fn between(low: Vec3, high: Vec3) -> Self {
+        Self { centre: low.midpoint(high), half_size: (high - low) / 2.0, rotation: Quat::IDENTITY }
+    }
+
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { half_size: self.half_size + margin, ..self }
+    }
+
+    pub fn local(&self, point: Vec3) -> Vec3 {
+        self.rotation.inverse() * (point - self.centre)
+    }
+
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        self.centre + self.rotation * self.local(point).clamp(-self.half_size, self.half_size)
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.local(point).abs().cmple(self.half_size).all()
+    }
+
+    /// How far a player standing at `feet` has to reach for it, stooping if need be.
+    pub fn reach_from(&self, feet: Vec3) -> f32 {
+        let shoulder = feet.with_y(self.centre.y.clamp(feet.y, feet.y + HEIGHT));
+        self.nearest(shoulder).distance(shoulder)
+    }
+
+    /// The distance along a ray at which it is hit.
+    pub fn hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<f32> {
+        let direction = Dir3::new(self.rotation.inverse() * direction).ok()?;
+        RayCast3d::new(self.local(from), direction, range)
+            .aabb_intersection_at(&Aabb3d::new(Vec3::ZERO, self.half_size))
+    }
+
+    /// Its corners on the plan.
+    pub fn footprint(&self) -> [Vec2; 4] {
+        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| {
+            (self.centre + self.rotation * (Vec3::new(x, 0.0, z) * self.half_size)).xz()
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! A level as the game uses it: a floor plan with everything derived and every name resolved.
+//!
+//! A level never changes. What changes in play is in [`stage`](crate::stage). On the plan, X is
+//! east and Z is south, and every floor is at height 0.
+
+mod block;
+mod build;
+mod floor_plan;
+mod paths;
+mod script;
+mod space;
+mod thing;
+mod wiring;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::prelude::*;
+
+pub use self::{
+    block::Block,
+    floor_plan::{DOOR_HEIGHT, DOOR_WIDTH, Door, Finish, Room, WALL},
+    paths::{Paths, Route},
+    script::{
+        Amounts, Cue, Director, Draw, FaultKind, Gauge, Meter, Objective, Puzzle, Readout, Script,
+        Signal, Source, Trigger,
+    },
+    space::Space,
+    thing::{Action, Change, Fault, Manner, Need, Thing},
+};
+pub(crate) use self::{build::compile, space::Solid};
+use crate::content::{Difficulty, Model, Rules, Scaled};
+
+#[derive(Debug)]
+pub struct Level {
+    pub id: String,
+    pub name: String,
+    pub briefing: String,
+    /// A lobby is where the crew waits. Anything else is a shift, which is won or lost.
+    pub is_lobby: bool,
+    /// How long it is meant to take.
+    pub minutes: f32,
+    /// What harm is called here.
+    pub harm: String,
+    /// What to say when the shift is `won` or `lost`.
+    pub words: BTreeMap<String, String>,
+    pub rules: Rules,
+    pub rooms: Vec<Room>,
+    pub doors: Vec<Door>,
+    /// The room where players arrive.
+    pub entrance: usize,
+    pub things: Vec<Thing>,
+    /// Scenery, which has no state.
+    pub props: Vec<Placed>,
+    pub stock: Vec<Stock>,
+    pub script: Script,
+    pub space: Space,
+    pub paths: Paths,
+    mechanics: BTreeMap<String, BTreeMap<String, Scaled>>,
+}
+
+/// A model standing in a room.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub model: Arc<Model>,
+    pub transform: Transform,
+    /// For a door, the room that its front faces.
+    pub room: usize,
+    /// Stands for `{label}` in its text.
+    pub label: String,
+}
+
+/// An item that the level supplies.
+#[derive(Debug)]
+pub struct Stock {
+    pub kind: u16,
+    /// Where its underside may lie. The seed picks one.
+    pub places: Vec<Transform>,
+    /// It appears only once the crew is this large.
+    pub crew: u8,
+    /// Seconds until another takes its place.
+    pub restock: Option<f32>,
+}
+
+impl Placed {
+    pub fn block(&self) -> Block {
+        Block::around(&self.model, self.transform)
+    }
+}
+
+impl Level {
+    pub fn room_at(&self, point: Vec3) -> Option<usize> {
+        self.rooms.iter().position(|room| room.area.contains(point.xz()))
+    }
+
+    pub fn meter(&self, id: &str) -> Option<usize> {
+        self.script.meters.iter().position(|meter| meter.id == id)
+    }
+
+    /// The figures of a [`Mechanic`](crate::content::Mechanic), if this level has it on.
+    pub fn figures(&self, mechanic: &str, difficulty: Difficulty) -> Option<impl Fn(&str) -> f32> {
+        let table = self.mechanics.get(mechanic)?;
+        Some(move |name: &str| table[name].on(difficulty))
+    }
+
+    /// Where the player in `seat` arrives.
+    pub fn arrival(&self, seat: u8) -> Vec3 {
+        // From the middle outward, in two rows.
+        let across = [-0.5, 0.5, -1.5, 1.5][usize::from(seat % 4)];
+        let wanted = Vec2::new(across * 1.1, f32::from(seat / 4));
+        let middle = self.rooms[self.entrance].area.center();
+        let spot = self.paths.nearest(self.entrance, middle + wanted).unwrap_or(middle);
+        Vec3::new(spot.x, 0.0, spot.y)
+    }
+}

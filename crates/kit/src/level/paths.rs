@@ -1,0 +1,134 @@
+//! Finding the way: from room to room through doors, and round the furniture within each room.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use pathfinding::prelude::dijkstra;
+use polyanya::Triangulation;
+
+use super::{Block, Door, Level, Room};
+use crate::movement::{HEIGHT, RADIUS};
+
+/// How far a path keeps from anything solid.
+const CLEARANCE: f32 = RADIUS + 0.1;
+
+/// A navigation mesh for each room.
+#[derive(Debug)]
+pub struct Paths {
+    meshes: Vec<polyanya::Mesh>,
+    /// For each room, a point from which all that can be reached is reached.
+    anchors: Vec<Vec2>,
+}
+
+/// A way through a level.
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// Each door to go through, with the room that one comes from.
+    pub doors: Vec<(usize, usize)>,
+    /// In straight lines from door to door.
+    pub metres: f32,
+}
+
+impl Paths {
+    pub(super) fn new(rooms: &[Room], doors: &[Door], furniture: &[(usize, Block)]) -> Self {
+        let mesh = |(index, room): (usize, &Room)| {
+            let Rect { min, max } = room.inside().inflate(-CLEARANCE);
+            let mut plan =
+                Triangulation::from_outer_edges(&[min, min.with_x(max.x), max, min.with_y(max.y)]);
+            plan.add_obstacles(
+                furniture
+                    .iter()
+                    .filter(|(own, block)| {
+                        *own == index && block.centre.y - block.half_size.y < HEIGHT
+                    })
+                    .map(|(_, block)| block.grown(CLEARANCE).footprint()),
+            );
+            let mut mesh = plan.as_navmesh();
+            mesh.set_search_delta(0.1).set_search_steps(25);
+            mesh
+        };
+        let anchor = |(index, room): (usize, &Room)| {
+            let door = doors.iter().find(|door| door.rooms.contains(&index));
+            door.map_or(room.area.center(), |door| door.approach(index))
+        };
+        Self {
+            meshes: rooms.iter().enumerate().map(mesh).collect(),
+            anchors: rooms.iter().enumerate().map(anchor).collect(),
+        }
+    }
+
+    /// The walkable point nearest to `point`, if there is one close by.
+    pub fn nearest(&self, room: usize, point: Vec2) -> Option<Vec2> {
+        self.meshes[room].get_closest_point(point).map(|found| found.position())
+    }
+
+    /// The corners to walk to, in order, without leaving `room`.
+    pub fn within(&self, room: usize, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+        let (from, to) = (self.nearest(room, from)?, self.nearest(room, to)?);
+        self.meshes[room].path(from, to).map(|found| found.path)
+    }
+
+    /// Whether a player who has got into `room` can stand on `point`.
+    pub fn is_walkable(&self, room: usize, point: Vec2) -> bool {
+        self.meshes[room].point_in_mesh(point)
+            && self.within(room, self.anchors[room], point).is_some()
+    }
+
+    /// Somewhere to stand with `block` in easy `reach`, as much in front of it as can be.
+    pub fn stand_by(&self, room: usize, block: &Block, reach: f32) -> Option<Vec2> {
+        const ANGLES: i32 = 16;
+        let sides = (0..ANGLES).map(|n| if n % 2 == 0 { -n / 2 } else { n / 2 + 1 });
+        let spot = |side: i32, gap: f32| {
+            let away =
+                block.rotation * Quat::from_rotation_y(side as f32 * TAU / ANGLES as f32) * Vec3::Z;
+            let away = away.xz().try_normalize()?;
+            let edge = block
+                .nearest(block.centre + Vec3::new(away.x, 0.0, away.y) * block.half_size.length());
+            Some(edge.xz() + away * gap)
+        };
+        [0.45, 0.8]
+            .into_iter()
+            .flat_map(|share| sides.clone().filter_map(move |side| spot(side, reach * share)))
+            .find(|at| {
+                block.reach_from(Vec3::new(at.x, 0.0, at.y)) < reach * 0.9
+                    && self.is_walkable(room, *at)
+            })
+    }
+}
+
+impl Level {
+    /// The shortest way from a point to a room. `toll` gives the extra metres that a door is worth,
+    /// or nothing for a door that cannot be passed.
+    pub fn route(
+        &self,
+        from: Vec3,
+        to: (usize, Vec2),
+        toll: impl Fn(&Door) -> Option<f32>,
+    ) -> Option<Route> {
+        /// A room, and the door by which it was entered. The end of the way has no room.
+        type Node = (Option<usize>, Option<usize>);
+        let centimetres = |metres: f32| (metres * 100.0) as u32;
+        let onward = |&(room, by): &Node| {
+            let here = by.map_or(from.xz(), |door| self.doors[door].at);
+            let mut next: Vec<(Node, u32)> = Vec::new();
+            if room == Some(to.0) {
+                next.push(((None, None), centimetres(here.distance(to.1))));
+            }
+            for (index, door) in self.doors.iter().enumerate() {
+                if let Some(beyond) = room.and_then(|room| door.beyond(room))
+                    && let Some(toll) = toll(door)
+                {
+                    next.push((
+                        (Some(beyond), Some(index)),
+                        centimetres(here.distance(door.at) + toll),
+                    ));
+                }
+            }
+            next
+        };
+        let start = (Some(self.room_at(from)?), None);
+        let (nodes, cost) = dijkstra(&start, onward, |(room, _)| room.is_none())?;
+        let doors = nodes.windows(2).filter_map(|pair| pair[1].1.zip(pair[0].0)).collect();
+        Some(Route { doors, metres: cost as f32 / 100.0 })
+    }
+}

@@ -1,0 +1,218 @@
+//! A thing fixed in a level, with the uses and rules of its kind resolved for this one copy.
+
+use bevy::prelude::*;
+
+use super::{
+    Block, Placed,
+    wiring::{Own, Wiring},
+};
+use crate::{
+    Content,
+    condition::Condition,
+    content::defs::{RuleDef, Text, UseDef},
+    stage::Flags,
+};
+
+#[derive(Debug)]
+pub struct Thing {
+    /// What the level calls it; empty if nothing refers to it.
+    pub id: String,
+    pub name: String,
+    pub tags: Vec<String>,
+    pub placed: Placed,
+    pub block: Block,
+    /// Where to stand to use it.
+    pub stand: Vec2,
+    /// The doorway that it shuts.
+    pub door: Option<usize>,
+    /// The name of each bit of its [`Flags`].
+    pub flags: Vec<String>,
+    pub start: Change,
+    /// Made at the start on half of all seeds.
+    pub maybe: Option<Change>,
+    pub actions: Vec<Action>,
+    /// What it says when no use applies.
+    pub idle: String,
+    /// The height above its origin at which items can be put on it.
+    pub surface: Option<f32>,
+    /// It is `held` while a player stands on it.
+    pub plate: bool,
+    /// Harm a second that it takes off a player who stands on it.
+    pub heals: f32,
+    /// The name of the sound that it makes while it turns.
+    pub sound: Option<String>,
+    /// When each of its model's groups is shown.
+    pub shown: Vec<Condition>,
+    /// How the director may break it.
+    pub fault: Option<Fault>,
+}
+
+/// A use that a player makes of a thing, or a rule that it follows by itself.
+#[derive(Debug)]
+pub struct Action {
+    pub manner: Manner,
+    pub when: Condition,
+    pub seconds: f32,
+    /// While the condition holds, it takes this long instead.
+    pub quicker: Option<(Condition, f32)>,
+    /// Unless the condition holds, it is refused with these words.
+    pub requires: Option<(Condition, String)>,
+    pub needs: Option<Need>,
+    pub then: Change,
+    /// The kind of item that falls out.
+    pub drops: Option<u16>,
+    pub prompt: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    /// Turns by itself after a press.
+    Toggle,
+    /// Turns only while *use* is down.
+    Hold,
+    /// A hold that stays turned, and `held`, until it is let go.
+    Keep,
+    /// Turns whenever it applies, with no player.
+    Rule,
+}
+
+/// An item that must be in the hand.
+#[derive(Debug)]
+pub struct Need {
+    pub tag: String,
+    pub consumed: bool,
+    pub refusal: String,
+}
+
+/// Flags to set and flags to clear.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Change {
+    pub set: Flags,
+    pub clear: Flags,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    /// Index into [`Director::kinds`](super::Director::kinds).
+    pub kind: usize,
+    pub then: Change,
+    /// A chance, and a further change.
+    pub sometimes: Option<(f32, Change)>,
+}
+
+impl Change {
+    pub fn apply(self, flags: Flags) -> Flags {
+        flags.with(self.set, true).with(self.clear, false)
+    }
+
+    /// The value that it gives a flag, if it touches it.
+    pub fn gives(self, flag: Flags) -> Option<bool> {
+        (self.set.has(flag) || self.clear.has(flag)).then_some(self.set.has(flag))
+    }
+}
+
+impl Thing {
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Whether a player can ever do anything with it.
+    pub fn is_usable(&self) -> bool {
+        self.surface.is_some() || self.actions.iter().any(|action| action.manner != Manner::Rule)
+    }
+
+    /// Whether a player at `feet` stands on it, or in it.
+    pub fn is_under(&self, feet: Vec3) -> bool {
+        self.block.contains(feet.with_y(self.block.centre.y))
+    }
+
+    /// The point of its surface nearest to `wanted` on which something `margin` wide can lie.
+    pub fn on_surface(&self, wanted: Vec3, margin: f32) -> Option<Vec3> {
+        let room = (self.block.half_size - margin).max(Vec3::ZERO);
+        let spot = Block { half_size: room, ..self.block }.nearest(wanted);
+        Some(spot.with_y(self.placed.transform.translation.y + self.surface?))
+    }
+}
+
+impl Action {
+    pub(super) fn of_use(
+        def: &toml::Spanned<UseDef>,
+        own: &Own,
+        wiring: &mut Wiring,
+        content: &Content,
+    ) -> Self {
+        let (span, def, file) = (def.span(), def.get_ref(), own.file);
+        let manners =
+            [(Manner::Toggle, def.toggle), (Manner::Hold, def.hold), (Manner::Keep, def.keep)];
+        let timed: Vec<_> =
+            manners.iter().filter_map(|(manner, time)| Some((*manner, *(*time)?))).collect();
+        let (manner, seconds) = timed.first().copied().unwrap_or((Manner::Toggle, 1.0));
+        if timed.len() != 1 {
+            wiring.notes.add(
+                file,
+                span.clone(),
+                "a use needs exactly one of toggle, hold and keep",
+            );
+        }
+        if def.needs.is_some() && def.consumes.is_some() {
+            wiring.notes.add(
+                file,
+                span.clone(),
+                "a hand holds one item: give `needs` or `consumes`",
+            );
+        }
+        if manner == Manner::Keep
+            && (def.then.is_some() || def.consumes.is_some() || def.drops.is_some())
+        {
+            wiring.notes.add(
+                file,
+                span,
+                "a `keep` only makes the thing `held`; it has no `then`, `consumes` or `drops`",
+            );
+        }
+
+        let need = |text: &Text| {
+            let (span, tag) = (text.span(), own.fill(text.get_ref()));
+            let item = content.items.iter().find(|item| item.has_tag(&tag));
+            // A tag made from a label can be checked only where the thing is placed.
+            if item.is_none() && !(wiring.unplaced && text.get_ref().contains("{label}")) {
+                let tags = content.items.iter().flat_map(|item| &item.tags);
+                wiring.notes.add(file, span, wiring.notes.unknown("item with the tag", &tag, tags));
+            }
+            let usual = || content.say("needs", &[("item", item.map_or(&tag, |item| &item.name))]);
+            let refusal = def.refusal.as_ref().map_or_else(usual, |text| own.fill(text));
+            Need { tag, consumed: def.consumes.is_some(), refusal }
+        };
+        Self {
+            manner,
+            seconds,
+            needs: def.needs.as_ref().or(def.consumes.as_ref()).map(need),
+            when: wiring.optional(file, def.when.as_ref(), Some(own), true),
+            quicker: (def.quicker.as_ref())
+                .map(|quicker| (wiring.plain(file, &quicker.when, Some(own)), *quicker.seconds)),
+            requires: (def.requires.as_ref())
+                .map(|rule| (wiring.plain(file, &rule.that, Some(own)), own.fill(&rule.refusal))),
+            then: def
+                .then
+                .as_ref()
+                .map(|then| wiring.change(file, then, &own.flags))
+                .unwrap_or_default(),
+            drops: def.drops.as_ref().and_then(|name| wiring.item(file, name, content)),
+            prompt: own.fill(&def.prompt),
+        }
+    }
+
+    pub(super) fn of_rule(def: &RuleDef, own: &Own, wiring: &mut Wiring) -> Self {
+        Self {
+            manner: Manner::Rule,
+            when: wiring.plain(own.file, &def.when, Some(own)),
+            seconds: def.takes,
+            quicker: None,
+            requires: None,
+            needs: None,
+            then: wiring.change(own.file, &def.then, &own.flags),
+            drops: None,
+            prompt: String::new(),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A link inside one process, with seeded delay and loss: for solo play, tests and simulation.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use rand::RngExt;
+
+use super::{Bytes, Ending, Lane, Link};
+use crate::{
+    clock::{Tick, ticks},
+    dice::{Dice, dice},
+};
+
+/// About what a QUIC datagram holds.
+const MAX_UNRELIABLE: usize = 1150;
+/// How often a reliable message can be lost in a row. It bounds the delay when all is lost.
+const MAX_RESENDS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conditions {
+    pub round_trip_ms: f32,
+    /// The most that one message is delayed beyond the rest.
+    pub jitter_ms: f32,
+    pub loss_percent: f32,
+}
+
+/// The two ends of a new link.
+pub fn memory_link(conditions: Conditions, seed: u64) -> [Box<dyn Link>; 2] {
+    let shared = Arc::new(Mutex::new(Shared { inboxes: Default::default(), ended: None }));
+    [0, 1].map(|side| {
+        let dice = dice(seed, ["link out", "link back"][side]);
+        Box::new(End { shared: shared.clone(), side, conditions, dice }) as Box<dyn Link>
+    })
+}
+
+struct Shared {
+    inboxes: [Inbox; 2],
+    ended: Option<Ending>,
+}
+
+#[derive(Default)]
+struct Inbox {
+    /// How often its owner has received.
+    now: Tick,
+    /// By the tick on which each is due, then by the order of sending.
+    messages: BTreeMap<(Tick, u64), Bytes>,
+    sent: u64,
+    last_reliable_due: Tick,
+}
+
+struct End {
+    shared: Arc<Mutex<Shared>>,
+    side: usize,
+    conditions: Conditions,
+    dice: Dice,
+}
+
+impl End {
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+}
+
+impl Link for End {
+    fn send(&mut self, lane: Lane, message: Bytes) {
+        let Conditions { round_trip_ms, jitter_ms, loss_percent } = self.conditions;
+        let losses = (0..MAX_RESENDS)
+            .take_while(|_| self.dice.random::<f32>() * 100.0 < loss_percent)
+            .count();
+        if lane == Lane::Unreliable && losses > 0 {
+            return;
+        }
+        let delay_ms =
+            round_trip_ms * (0.5 + 1.25 * losses as f32) + jitter_ms * self.dice.random::<f32>();
+        let inbox = &mut self.shared().inboxes[1 - self.side];
+        let mut due = inbox.now + ticks(delay_ms / 1e3);
+        if lane == Lane::Reliable {
+            due = due.max(inbox.last_reliable_due);
+            inbox.last_reliable_due = due;
+        }
+        inbox.sent += 1;
+        inbox.messages.insert((due, inbox.sent), message);
+    }
+
+    fn receive(&mut self) -> Vec<Bytes> {
+        let inbox = &mut self.shared().inboxes[self.side];
+        inbox.now += 1;
+        inbox
+            .messages
+            .extract_if(..(inbox.now, 0), |_, _| true)
+            .map(|(_, message)| message)
+            .collect()
+    }
+
+    fn max_unreliable(&self) -> usize {
+        MAX_UNRELIABLE
+    }
+
+    fn close(&mut self, why: Ending) {
+        self.shared().ended.get_or_insert(why);
+    }
+
+    fn ended(&self) -> Option<Ending> {
+        self.shared().ended.clone()
+    }
+}
+
+impl Drop for End {
+    fn drop(&mut self) {
+        self.close(Ending::Lost);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sends the numbers 0 to 999, one a tick, and lists each arrival as (number, ticks taken).
+    fn arrivals(lane: Lane, seed: u64) -> Vec<(u32, u32)> {
+        let conditions = Conditions { round_trip_ms: 200.0, jitter_ms: 50.0, loss_percent: 10.0 };
+        let [mut near, mut far] = memory_link(conditions, seed);
+        let mut arrived = Vec::new();
+        for tick in 0..1200u32 {
+            if tick < 1000 {
+                near.send(lane, tick.to_le_bytes().to_vec().into());
+            }
+            for message in far.receive() {
+                let number = u32::from_le_bytes(message[..].try_into().unwrap());
+                arrived.push((number, tick - number));
+            }
+        }
+        arrived
+    }
+
+    #[test]
+    fn the_unreliable_lane_delays_and_loses_as_told_and_the_same_for_one_seed() {
+        let arrived = arrivals(Lane::Unreliable, 1);
+        assert!((870..930).contains(&arrived.len()), "{}", arrived.len());
+        assert!(arrived.iter().all(|(_, took)| (6..=9).contains(took)));
+        assert_eq!(arrived, arrivals(Lane::Unreliable, 1));
+        assert_ne!(arrived, arrivals(Lane::Unreliable, 2));
+    }
+
+    #[test]
+    fn the_reliable_lane_turns_loss_into_delay_and_keeps_the_order() {
+        let arrived = arrivals(Lane::Reliable, 1);
+        assert!(arrived.iter().map(|(number, _)| *number).eq(0..1000));
+        assert!(arrived.iter().any(|(_, took)| *took > 20));
+    }
+}

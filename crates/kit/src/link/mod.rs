@@ -1,0 +1,65 @@
+//! The connection between a host and one client, whatever carries it.
+
+mod memory;
+
+pub use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+pub use self::memory::{Conditions, memory_link};
+
+/// The largest message that either side accepts.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// Arrives once, in order.
+    Reliable,
+    /// May be lost or overtaken.
+    Unreliable,
+}
+
+/// One end of a connection. No call blocks.
+pub trait Link: Send + Sync {
+    fn send(&mut self, lane: Lane, message: Bytes);
+
+    /// All that has arrived. Call it once a tick: an in-memory link tells the time by these calls.
+    fn receive(&mut self) -> Vec<Bytes>;
+
+    /// The largest message that the unreliable lane can carry.
+    fn max_unreliable(&self) -> usize;
+
+    /// Ends the connection and tells the other end why.
+    fn close(&mut self, why: Ending);
+
+    fn ended(&self) -> Option<Ending>;
+}
+
+/// Every way that a connection ends, as one line for the player. Other versions read these
+/// variants by position, so add new ones last.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Ending {
+    #[error(
+        "The host runs another version, {host}, and you run {yours}. You both need the same one."
+    )]
+    OtherVersion { host: String, yours: String },
+    #[error("The host has other content. Start with the same --content pack as the host.")]
+    OtherContent,
+    #[error("The lobby is full: it holds eight players. Try again when someone has left.")]
+    Full,
+    #[error("That ticket is not for this lobby. Ask the host for their current ticket.")]
+    WrongTicket,
+    #[error(
+        "The host is unreachable. Check that they are still hosting, and that you can reach their network."
+    )]
+    Unreachable,
+    #[error("The host refused your name: {0}.")]
+    BadName(String),
+    #[error("The connection to the host was lost. Join again with the same ticket.")]
+    Lost,
+    #[error("The host has closed the lobby.")]
+    HostLeft,
+    #[error("You left the lobby.")]
+    Left,
+    #[error("The other side sent something that this version cannot read.")]
+    Garbled,
+}

@@ -1,0 +1,93 @@
+//! The closing report, counted up from a shift's events.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    clock::{Tick, seconds},
+    journal::{DIRECTOR, Entry, Event},
+};
+
+/// Sits on the stage from the end of a shift until the next one starts.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The shift's name.
+    pub shift: String,
+    pub won: bool,
+    /// A sentence on how it ended.
+    pub verdict: String,
+    pub seconds: f32,
+    pub faults: u32,
+    pub repairs: u32,
+    pub mistakes: u32,
+    pub objectives_done: u32,
+    /// The highest that each named meter got.
+    pub peaks: BTreeMap<String, i32>,
+    pub crew: BTreeMap<String, Record>,
+    started: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub repairs: u32,
+    /// Toggles and holds finished.
+    pub jobs: u32,
+    pub calls: u32,
+    pub downed: u32,
+}
+
+impl Report {
+    pub(crate) fn count(&mut self, entry: &Entry) {
+        match &entry.event {
+            Event::Shift { state: "started", .. } => {
+                *self = Self { started: entry.tick, ..default() }
+            }
+            Event::Shift { state, .. } => {
+                self.won = *state == "won";
+                self.seconds = seconds(entry.tick - self.started);
+            }
+            Event::Fault { state: "broken", .. } => self.faults += 1,
+            Event::Fault { state: "repaired", by, .. } => {
+                self.repairs += 1;
+                self.credit(by, |record| record.repairs += 1);
+            }
+            Event::Hold { state: "completed", by, .. } => {
+                self.credit(by, |record| record.jobs += 1)
+            }
+            Event::Player { state: "downed", by } => self.credit(by, |record| record.downed += 1),
+            Event::Call { by, .. } => self.credit(by, |record| record.calls += 1),
+            Event::Objective { state: "done", .. } => self.objectives_done += 1,
+            Event::Readout { state: "mistake", .. } => self.mistakes += 1,
+            Event::Meter { name, value } => {
+                let peak = self.peaks.entry(name.clone()).or_insert(*value);
+                *peak = (*peak).max(*value);
+            }
+            _ => {}
+        }
+    }
+
+    fn credit(&mut self, by: &str, change: impl FnOnce(&mut Record)) {
+        if by != DIRECTOR {
+            change(self.crew.entry(by.into()).or_default());
+        }
+    }
+
+    /// The figures for the whole crew, each with its label.
+    pub fn figures(&self) -> Vec<(String, String)> {
+        let whole = self.seconds as u32;
+        let mut figures = vec![("Time".into(), format!("{}:{:02}", whole / 60, whole % 60))];
+        figures.extend(
+            self.peaks
+                .iter()
+                .map(|(name, peak)| (format!("Peak {}", name.to_lowercase()), peak.to_string())),
+        );
+        figures.extend([
+            ("Objectives done".into(), self.objectives_done.to_string()),
+            ("Faults repaired".into(), format!("{} of {}", self.repairs, self.faults)),
+            ("Mistakes".into(), self.mistakes.to_string()),
+        ]);
+        figures
+    }
+}

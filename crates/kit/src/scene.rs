@@ -1,0 +1,281 @@
+//! A read-only look at the game, the same on the host and on a client.
+
+use bevy::prelude::*;
+
+use crate::{
+    Content, Id,
+    clock::{Clock, Tick, seconds},
+    condition::{Condition, Fact, Number},
+    content::{ItemKind, Loaded, Rules},
+    id::Index,
+    item::{Item, ItemState},
+    journal::DIRECTOR,
+    lease::{Holder, Lease},
+    level::{Block, Level, Objective, Thing},
+    movement::Body,
+    player::{Player, Vitals},
+    stage::{Flags, Hazard, Meters, Signals, Stage, Steps},
+    turn::{Deed, Turn},
+};
+
+/// The entity that holds the [`Stage`].
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct OnStage(pub Entity);
+
+#[derive(Clone, Copy)]
+pub struct Scene<'w> {
+    world: &'w World,
+    index: &'w Index,
+    pub content: &'w Content,
+    pub level: &'w Level,
+    pub rules: &'w Rules,
+    pub stage: &'w Stage,
+    pub stage_id: Id,
+    pub now: Tick,
+}
+
+impl<'w> Scene<'w> {
+    /// None on a client that has not yet been sent a stage.
+    pub fn new(world: &'w World) -> Option<Self> {
+        let entity = world.get_resource::<OnStage>()?.0;
+        let (stage, content) = (world.get::<Stage>(entity)?, &world.resource::<Loaded>().0);
+        let level = content.levels.get(usize::from(stage.level))?;
+        Some(Self {
+            world,
+            index: world.resource(),
+            content,
+            level,
+            rules: &level.rules,
+            stage,
+            stage_id: *world.get(entity)?,
+            now: world.resource::<Clock>().0,
+        })
+    }
+
+    /// A component of a player, an item, a thing or the stage.
+    pub fn get<C: Component>(&self, id: Id) -> Option<&'w C> {
+        self.world.get(*self.index.get(&id)?)
+    }
+
+    /// Everything with this component that is not fixed in the level, in id order.
+    fn loose<C: Component>(&self) -> impl Iterator<Item = (Id, &'w C)> + use<'w, C> {
+        let (world, after) = (self.world, self.thing_id(self.level.things.len()));
+        (self.index.range(..self.stage_id).chain(self.index.range(after..)))
+            .filter_map(move |(id, entity)| Some((*id, world.get(*entity)?)))
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = (Id, &'w Player)> + use<'w> {
+        self.loose()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = (Id, &'w Item)> + use<'w> {
+        self.loose()
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = (Id, &'w Thing)> + use<'w> {
+        (self.thing_id(0).0..).map(Id).zip(&self.level.things)
+    }
+
+    pub fn thing_id(&self, index: usize) -> Id {
+        Id(self.stage_id.0.saturating_add(1 + index as u32))
+    }
+
+    pub fn thing_index(&self, id: Id) -> Option<usize> {
+        Some(id.0.checked_sub(self.thing_id(0).0)? as usize)
+            .filter(|i| *i < self.level.things.len())
+    }
+
+    pub fn thing(&self, id: Id) -> Option<&'w Thing> {
+        Some(&self.level.things[self.thing_index(id)?])
+    }
+
+    pub fn item_kind(&self, id: Id) -> Option<&'w ItemKind> {
+        self.content.items.get(usize::from(self.get::<Item>(id)?.kind))
+    }
+
+    pub fn name(&self, id: Id) -> &'w str {
+        (self.thing(id).map(|thing| &thing.name))
+            .or(self.item_kind(id).map(|kind| &kind.name))
+            .or(self.get::<Player>(id).map(|player| &player.name))
+            .map_or("", String::as_str)
+    }
+
+    pub fn holder_name(&self, holder: Holder) -> &'w str {
+        match holder {
+            Holder::Player(player) => self.name(player),
+            Holder::Director => DIRECTOR,
+        }
+    }
+
+    pub fn flags(&self, id: Id) -> Flags {
+        self.get(id).copied().unwrap_or_default()
+    }
+
+    pub fn lease(&self, id: Id) -> Lease {
+        self.get(id).copied().unwrap_or_default()
+    }
+
+    pub fn turn(&self, id: Id) -> Turn {
+        self.get(id).copied().unwrap_or_default()
+    }
+
+    pub fn body(&self, player: Id) -> Body {
+        self.get(player).copied().unwrap_or_default()
+    }
+
+    pub fn is_standing(&self, player: Id) -> bool {
+        self.get::<Vitals>(player).is_some_and(|vitals| vitals.is_standing())
+    }
+
+    pub fn hand(&self, player: Id) -> Option<Id> {
+        self.item_in(ItemState::Held { by: player })
+    }
+
+    pub fn pocket(&self, player: Id, pocket: u8) -> Option<Id> {
+        self.item_in(ItemState::Inventory { by: player, pocket })
+    }
+
+    fn item_in(&self, state: ItemState) -> Option<Id> {
+        self.items().find(|(_, item)| item.state == state).map(|(id, _)| id)
+    }
+
+    pub fn crew(&self) -> usize {
+        self.players().count()
+    }
+
+    /// Since the stage began, stopping at its end.
+    pub fn seconds(&self) -> f32 {
+        let end = self.stage.ended.map_or(self.now, |(_, tick)| tick);
+        seconds(end.saturating_sub(self.stage.started))
+    }
+
+    /// The things that the director can break and that are broken.
+    pub fn faults(&self) -> impl Iterator<Item = (Id, &'w Thing)> + use<'w> {
+        let scene = *self;
+        self.things()
+            .filter(move |(id, thing)| thing.fault.is_some() && scene.flags(*id).has(Flags::BROKEN))
+    }
+
+    pub fn signal(&self, index: usize) -> bool {
+        self.get::<Signals>(self.stage_id)
+            .is_some_and(|signals| signals.0.get(index) == Some(&true))
+    }
+
+    pub fn meter(&self, index: usize) -> i32 {
+        self.get::<Meters>(self.stage_id)
+            .and_then(|meters| meters.0.get(index).copied())
+            .unwrap_or(0)
+    }
+
+    /// From 0 to 100.
+    pub fn hazard(&self, room: usize) -> u8 {
+        self.get::<Hazard>(self.stage_id)
+            .and_then(|hazard| hazard.0.get(room).copied())
+            .unwrap_or(0)
+    }
+
+    pub fn stepped(&self, readout: usize) -> crate::stage::Stepped {
+        self.get::<Steps>(self.stage_id)
+            .and_then(|steps| steps.0.get(readout).copied())
+            .unwrap_or_default()
+    }
+
+    pub fn fact(&self, fact: Fact) -> bool {
+        match fact {
+            Fact::Flag { thing, flag } => self.flags(self.thing_id(thing)).has(flag),
+            Fact::Signal(signal) => self.signal(signal),
+            Fact::Compare { number, relation, to } => {
+                let value = match number {
+                    Number::Crew => self.crew() as f32,
+                    Number::Seconds => self.seconds().floor(),
+                    Number::Faults => self.faults().count() as f32,
+                    Number::Meter(meter) => self.meter(meter) as f32,
+                };
+                relation.holds(value, to)
+            }
+        }
+    }
+
+    pub fn holds(&self, condition: &Condition) -> bool {
+        condition.holds(&|fact| self.fact(fact))
+    }
+
+    /// The objectives that can be worked on now, with their indices.
+    pub fn open_objectives(&self) -> impl Iterator<Item = (usize, &'w Objective)> + use<'w> {
+        let scene = *self;
+        (self.level.script.objectives.iter().enumerate()).filter(move |(_, objective)| {
+            !scene.signal(objective.signal) && scene.holds(&objective.when)
+        })
+    }
+
+    /// Whether the door that is thing number `index` is solid at `tick`. A door's turn says when it
+    /// will finish, so a client knows this for the ticks that it predicts.
+    pub fn is_shut_at(&self, index: usize, tick: Tick) -> bool {
+        let id = self.thing_id(index);
+        let flags = match self.turn(id) {
+            turn @ Turn::Turning(run) if turn.has_arrived(tick) => match run.deed {
+                Deed::Action(action) => (self.level.things[index].actions.get(usize::from(action)))
+                    .map_or(self.flags(id), |action| action.then.apply(self.flags(id))),
+                _ => self.flags(id),
+            },
+            _ => self.flags(id),
+        };
+        !flags.has(Flags::ON)
+    }
+
+    pub fn is_shut(&self, index: usize) -> bool {
+        self.is_shut_at(index, self.now)
+    }
+
+    /// The space that a thing, a player or an item takes up. None for an item that is carried.
+    pub fn block(&self, id: Id) -> Option<Block> {
+        if let Some(thing) = self.thing(id) {
+            return Some(thing.door.map_or(thing.block, |door| self.level.doors[door].block()));
+        }
+        if let Some(item) = self.get::<Item>(id) {
+            let at = item.state.spot().and(self.get::<Transform>(id))?;
+            let half_size = self.item_kind(id)?.model.half_size;
+            return Some(Block { centre: at.translation, half_size, rotation: at.rotation });
+        }
+        let half_size =
+            if self.is_standing(id) { Vec3::new(0.3, 0.9, 0.3) } else { Vec3::new(0.5, 0.3, 0.5) };
+        let feet = self.get::<Body>(id)?.feet;
+        Some(Block { centre: feet + Vec3::Y * half_size.y, half_size, rotation: Quat::IDENTITY })
+    }
+
+    /// Where something is. A carried item is with its owner.
+    pub fn position(&self, id: Id) -> Option<Vec3> {
+        match self.get::<Item>(id).and_then(|item| item.state.owner()) {
+            Some(owner) => Some(self.body(owner).feet + Vec3::Y),
+            None => Some(self.block(id)?.centre),
+        }
+    }
+
+    pub fn room_of(&self, id: Id) -> Option<usize> {
+        match self.thing(id) {
+            Some(thing) => Some(thing.placed.room),
+            None => self.level.room_at(self.position(id)?),
+        }
+    }
+
+    pub fn room_name(&self, id: Id) -> &'w str {
+        self.room_of(id).map_or("", |room| &self.level.rooms[room].name)
+    }
+
+    /// Whether no wall or shut door lies between two points. `except` is a door to see through.
+    pub fn is_clear(&self, from: Vec3, to: Vec3, except: Option<usize>) -> bool {
+        let shut = |door| Some(door) != except && self.is_shut(door);
+        let (direction, distance) = (to - from).normalize_and_length();
+        self.level.space.sight(from, direction, distance, &shut).is_none()
+    }
+
+    /// Whether `player` has a line of sight to `target`, whichever way they face.
+    pub fn sees(&self, player: Id, target: Id) -> bool {
+        let Some(block) = self.block(target) else { return false };
+        self.is_clear(self.body(player).eye(), block.centre, self.thing_index(target))
+    }
+}
+
+pub(crate) fn remember_stage(added: On<Add, Stage>, mut commands: Commands) {
+    commands.insert_resource(OnStage(added.entity));
+}

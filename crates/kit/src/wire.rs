@@ -1,0 +1,245 @@
+//! What travels between host and client.
+//!
+//! Replicon carries the discrete state. Input and poses travel beside it in small unreliable frames,
+//! because as components they would cost more and would freeze whenever a reliable update is lost.
+//! A message is a run of frames, so each tick sends at most one packet on each lane.
+
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, state::app::StatesPlugin};
+use bevy_replicon::prelude::*;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    Id,
+    call::{Call, Calling, Errand, Job},
+    clock::{Clock, Tick},
+    content::Loaded,
+    id::Index,
+    input::{Input, PackedLook},
+    item::Item,
+    lease::Lease,
+    link::{Bytes, Lane, Link},
+    movement::Body,
+    player::{Player, Told, Vitals},
+    readout::Reading,
+    report::Report,
+    scene::remember_stage,
+    stage::{Flags, Hazard, Meters, Notice, Sign, Signals, Stage, Steps},
+    turn::Turn,
+};
+
+/// Both sides must agree on this. Raise the protocol with any change to what travels.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 1)");
+
+/// A client's first message. The version comes first, so that any other version can read it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub version: String,
+    pub content: [u8; 8],
+    pub name: String,
+    pub bot: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ToHost {
+    Replicon(u8, Bytes),
+    /// The inputs up to number `newest`, oldest first, each with how often it repeats.
+    Inputs {
+        newest: u32,
+        runs: Vec<(u8, Input)>,
+    },
+    Call(Call),
+    Errand(Option<Job>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ToClient {
+    Replicon(u8, Bytes),
+    Welcome(Id),
+    Own(OwnState),
+    /// Who and what was moving at a tick.
+    Poses(Tick, Vec<(Id, Pose)>),
+}
+
+/// What only one client is told. The body is exact, so that its replay matches the host's.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct OwnState {
+    pub tick: Tick,
+    pub stage: Id,
+    /// The number of the last input that `body` includes.
+    pub applied: u32,
+    pub body: ExactBody,
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ExactBody {
+    feet: Vec3,
+    velocity: Option<Vec3>,
+    fatigue: Option<f32>,
+    airborne: bool,
+    winded: bool,
+}
+
+impl From<Body> for ExactBody {
+    fn from(body: Body) -> Self {
+        Self {
+            feet: body.feet,
+            velocity: Some(body.velocity).filter(|velocity| *velocity != Vec3::ZERO),
+            fatigue: Some(body.fatigue).filter(|fatigue| *fatigue != 0.0),
+            airborne: body.airborne,
+            winded: body.winded,
+        }
+    }
+}
+
+impl ExactBody {
+    /// `own` supplies what follows from the input alone. None if a number is not finite.
+    pub fn over(&self, own: Body) -> Option<Body> {
+        let (velocity, fatigue) =
+            (self.velocity.unwrap_or_default(), self.fatigue.unwrap_or_default());
+        let body = Body {
+            feet: self.feet,
+            velocity,
+            fatigue,
+            airborne: self.airborne,
+            winded: self.winded,
+            ..own
+        };
+        (self.feet.is_finite() && velocity.is_finite() && fatigue.is_finite()).then_some(body)
+    }
+}
+
+/// Positions are in centimetres.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Pose {
+    Upright([i32; 3], PackedLook),
+    Crouched([i32; 3], PackedLook),
+    Item([i32; 3], [i8; 4]),
+}
+
+fn centimetres(point: Vec3) -> [i32; 3] {
+    (point * 100.0).round().as_ivec3().into()
+}
+
+impl Pose {
+    pub fn of_player(body: &Body) -> Self {
+        let pose = if body.crouched { Self::Crouched } else { Self::Upright };
+        pose(centimetres(body.feet), body.look.into())
+    }
+
+    pub fn of_item(at: &Transform) -> Self {
+        Self::Item(
+            centimetres(at.translation),
+            at.rotation.to_array().map(|part| (part * 127.0).round() as i8),
+        )
+    }
+
+    pub fn position(self) -> Vec3 {
+        let (Self::Upright(at, _) | Self::Crouched(at, _) | Self::Item(at, _)) = self;
+        IVec3::from(at).as_vec3() / 100.0
+    }
+
+    pub fn rotation(self) -> Quat {
+        match self {
+            Self::Upright(_, look) | Self::Crouched(_, look) => {
+                crate::input::Look::from(look).rotation()
+            }
+            Self::Item(_, parts) => {
+                Quat::from_vec4(Vec4::from(parts.map(f32::from)).normalize_or(Vec4::W))
+            }
+        }
+    }
+}
+
+/// Gathers a tick's frames into as few messages as the link allows.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    reliable: Vec<u8>,
+    unreliable: Vec<Vec<u8>>,
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("frames hold nothing that postcard cannot write")
+}
+
+impl Outbox {
+    pub fn put(&mut self, link: &dyn Link, lane: Lane, frame: &impl Serialize) {
+        let (bytes, room) = (encode(frame), link.max_unreliable());
+        if lane == Lane::Reliable || bytes.len() > room {
+            return self.reliable.extend(bytes);
+        }
+        match self.unreliable.last_mut() {
+            Some(message) if message.len() + bytes.len() <= room => message.extend(bytes),
+            _ => self.unreliable.push(bytes),
+        }
+    }
+
+    pub fn flush(&mut self, link: &mut dyn Link) {
+        if !self.reliable.is_empty() {
+            link.send(Lane::Reliable, std::mem::take(&mut self.reliable).into());
+        }
+        for message in self.unreliable.drain(..) {
+            link.send(Lane::Unreliable, message.into());
+        }
+    }
+}
+
+/// The frames of a message, or nothing if any of it cannot be read.
+pub(crate) fn frames<F: DeserializeOwned>(mut message: &[u8]) -> Option<Vec<F>> {
+    let mut frames = Vec::new();
+    while !message.is_empty() {
+        let (frame, rest) = postcard::take_from_bytes(message).ok()?;
+        frames.push(frame);
+        message = rest;
+    }
+    Some(frames)
+}
+
+pub(crate) fn lane(channel: Channel) -> Lane {
+    if channel == Channel::Unreliable { Lane::Unreliable } else { Lane::Reliable }
+}
+
+/// What the host's app and a client's have in common, `side` being replicon's plugin for either.
+pub(crate) fn app(content: Loaded, side: impl Plugin) -> App {
+    let mut app = App::empty();
+    app.init_resource::<AppTypeRegistry>()
+        .init_resource::<Time>()
+        .init_resource::<Clock>()
+        .init_resource::<Index>()
+        .insert_resource(content)
+        .add_plugins((bevy::app::MainSchedulePlugin, StatesPlugin))
+        .add_plugins((RepliconSharedPlugin { auth_method: AuthMethod::None }, side))
+        .add_systems(PreUpdate, bevy::ecs::message::message_update_system)
+        .add_observer(remember_stage)
+        .replicate::<Id>()
+        .replicate::<Stage>()
+        .replicate::<Signals>()
+        .replicate::<Meters>()
+        .replicate::<Hazard>()
+        .replicate::<Steps>()
+        .replicate::<Notice>()
+        .replicate::<Report>()
+        .replicate::<Flags>()
+        .replicate::<Sign>()
+        .replicate::<Lease>()
+        .replicate::<Turn>()
+        .replicate::<Item>()
+        .replicate::<Player>()
+        .replicate::<Vitals>()
+        .replicate::<Told>()
+        .replicate::<Calling>()
+        .replicate::<Errand>();
+    app
+}
+
+/// The finished app's world, with every schedule on one thread so that a seed replays.
+pub(crate) fn into_world(mut app: App) -> World {
+    app.finish();
+    app.cleanup();
+    let mut world = std::mem::take(app.world_mut());
+    for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    world.run_schedule(bevy::state::state::StateTransition);
+    world
+}
