@@ -1,5 +1,7 @@
 //! Oddshift itself: its content, its office, and the lobby that hosts a crew.
 
+pub mod drive;
+mod event_log;
 mod lobby;
 mod office;
 mod options;
@@ -15,6 +17,7 @@ use oddshift_kit::{
 };
 
 pub use self::{
+    event_log::EventLog,
     lobby::{BOT_NAMES, Hosting, Lobby, Setup},
     options::{HostOptions, UnknownShift, find_shift},
     pace::Pace,

@@ -22,7 +22,7 @@ use oddshift_net::{ListenError, Listener, Ticket};
 use rand::RngExt;
 
 use crate::{
-    Pace,
+    EventLog, Pace,
     office::{self, JobBoard},
 };
 
@@ -93,15 +93,19 @@ impl Lobby {
         self.start_if_due();
     }
 
-    /// Runs it in real time on a thread of its own.
-    pub fn spawn(mut self) -> Hosting {
+    /// Runs it in real time on a thread of its own. A log that can no longer be written is given up.
+    pub fn spawn(mut self, mut log: Option<EventLog>) -> Hosting {
         let stop = Arc::new(AtomicBool::new(false));
         let stopped = stop.clone();
         let thread = std::thread::spawn(move || {
             let mut pace = Pace::start();
             while !stopped.load(Ordering::Relaxed) {
                 self.tick();
-                self.host.take_entries();
+                let entries = self.host.take_entries();
+                if let Some(Err(error)) = log.as_mut().map(|log| log.write(&entries)) {
+                    eprintln!("{error}");
+                    log = None;
+                }
                 pace.wait();
             }
         });

@@ -5,7 +5,7 @@ use std::{io, net::SocketAddr, path::PathBuf};
 use oddshift_kit::{Content, content::Difficulty, player::MAX_PLAYERS};
 use oddshift_net::Ticket;
 
-use crate::Setup;
+use crate::{EventLog, Setup, event_log::cannot_write};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct HostOptions {
@@ -24,6 +24,9 @@ pub struct HostOptions {
     /// Also write the ticket to this file
     #[arg(long, value_name = "FILE")]
     pub ticket_file: Option<PathBuf>,
+    /// Write every event to this file, one JSON object a line
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +58,10 @@ impl HostOptions {
         }
     }
 
+    pub fn open_log(&self) -> io::Result<Option<EventLog>> {
+        self.log.as_deref().map(EventLog::create).transpose()
+    }
+
     /// Writes the ticket file, if one was asked for. It appears whole, and only its owner can read it.
     pub fn publish(&self, ticket: &Ticket) -> io::Result<()> {
         let Some(path) = &self.ticket_file else { return Ok(()) };
@@ -64,11 +71,6 @@ impl HostOptions {
             io::Write::write_all(&mut file, format!("{ticket}\n").as_bytes())?;
             file.persist(path).map(drop).map_err(io::Error::from)
         };
-        write().map_err(|error| {
-            io::Error::new(
-                error.kind(),
-                format!("Cannot write {}: {}.", path.display(), error.kind()),
-            )
-        })
+        write().map_err(|error| cannot_write(path, &error))
     }
 }

@@ -115,15 +115,19 @@ impl Sim {
         self.age += 1;
     }
 
-    /// Plays the shift to its end, and shows each event to `witness`.
-    pub fn play(mut self, mut witness: impl FnMut(&Entry)) -> Played {
+    /// Plays the shift to its end, and shows each tick's events to `witness`, whose failure stops it.
+    pub fn play<E>(
+        mut self,
+        mut witness: impl FnMut(&[Entry]) -> Result<(), E>,
+    ) -> Result<Played, E> {
         let limit = ticks(self.content.levels[self.trial.level].minutes * 60.0 * 2.0);
         let (mut hasher, mut violations) = (blake3::Hasher::new(), Vec::<(String, f32)>::new());
         loop {
             self.tick();
-            for entry in self.lobby.host.take_entries() {
+            let entries = self.lobby.host.take_entries();
+            witness(&entries)?;
+            for entry in entries {
                 hasher.update(entry.json().as_bytes()).update(b"\n");
-                witness(&entry);
             }
             let scene = self.lobby.host.scene();
             for violation in self.lobby.host.violations() {
@@ -135,7 +139,7 @@ impl Sim {
             }
             let report = scene.get::<Report>(scene.stage_id);
             if report.is_some() || scene.now - scene.stage.started >= limit {
-                return Played {
+                return Ok(Played {
                     report: report.cloned(),
                     shift_seconds: scene.seconds(),
                     violations: violations
@@ -143,7 +147,7 @@ impl Sim {
                         .map(|(what, when)| format!("at {when:.2} s: {what}"))
                         .collect(),
                     digest: hasher.finalize().to_hex()[..16].into(),
-                };
+                });
             }
         }
     }

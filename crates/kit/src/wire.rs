@@ -204,6 +204,7 @@ pub(crate) fn app(content: Loaded, side: impl Plugin) -> App {
     let mut app = App::empty();
     app.init_resource::<AppTypeRegistry>()
         .init_resource::<Time>()
+        .init_resource::<Time<Real>>()
         .init_resource::<Clock>()
         .init_resource::<Index>()
         .insert_resource(content)

@@ -101,6 +101,11 @@ impl Pilot {
         (self.leg, self.press) = (None, None);
     }
 
+    /// Whether it has no press of its own down.
+    pub fn is_idle(&self) -> bool {
+        self.press.is_none()
+    }
+
     /// Does a verb, unless the last one may still be on its way to the host.
     pub fn verb(&mut self, verb: Verb, controls: &mut Controls) {
         if self.age >= self.next_verb {

@@ -160,6 +160,11 @@ impl Client {
         self.trails.pose(&self.world, id, share)
     }
 
+    /// Whether the host has confirmed every verb and press so far, so that leaving now loses none.
+    pub fn is_heard(&self) -> bool {
+        self.controls.verbs.is_empty() && self.prediction.is_steady()
+    }
+
     pub fn corrections(&self) -> Corrections {
         self.prediction.corrections
     }

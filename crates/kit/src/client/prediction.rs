@@ -39,6 +39,7 @@ pub(super) struct Prediction {
     newest: u32,
     /// The inputs up to `newest` that the host has not confirmed, each with the body that it led to.
     pending: VecDeque<(Input, Body)>,
+    confirmed: Input,
     heard_at: Tick,
     previous_feet: Vec3,
     /// What is added to the predicted position to draw it where it seemed to be.
@@ -83,6 +84,7 @@ impl Prediction {
         let unconfirmed =
             (self.newest.saturating_sub(own.applied) as usize).min(self.pending.len());
         let predicted = self.pending.drain(..self.pending.len() - unconfirmed).next_back();
+        self.confirmed = predicted.map_or(self.confirmed, |(input, _)| input);
         let same_stage = self.stage.replace(own.stage) == Some(own.stage);
 
         let agreed =
@@ -111,6 +113,13 @@ impl Prediction {
 
     pub fn drawn_feet(&self, feet: Vec3, share: f32) -> Vec3 {
         self.previous_feet.lerp(feet, share) + self.error * (1.0 / BLEND).lerp(1.0, share)
+    }
+
+    /// Whether the unconfirmed input holds nothing that the confirmed did not.
+    pub fn is_steady(&self) -> bool {
+        self.pending
+            .iter()
+            .all(|(input, _)| input.verb.is_none() && input.target == self.confirmed.target)
     }
 
     pub fn unconfirmed(&self) -> Option<ToHost> {

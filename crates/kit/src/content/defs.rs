@@ -25,6 +25,8 @@ pub struct FileDef {
     pub thing: BTreeMap<Text, ThingDef>,
     pub shift: BTreeMap<Text, LevelDef>,
     pub lobby: BTreeMap<Text, LevelDef>,
+    /// By the id of their level.
+    pub room: BTreeMap<Text, Vec<RoomDef>>,
 }
 
 #[derive(Deserialize)]
@@ -187,7 +189,6 @@ pub struct LevelDef {
     #[serde(default)]
     pub trigger: Vec<TriggerDef>,
     pub director: Option<DirectorDef>,
-    pub room: Vec<RoomDef>,
     #[serde(default)]
     pub doors: Vec<Spanned<DoorDef>>,
     #[serde(default)]

@@ -13,7 +13,7 @@ use toml::{
 
 use super::{
     Notes, Pack,
-    defs::{FileDef, ItemDef, LevelDef, ModelDef, Text, ThingDef},
+    defs::{FileDef, ItemDef, LevelDef, ModelDef, RoomDef, Text, ThingDef},
     values::Colour,
 };
 
@@ -47,6 +47,7 @@ pub(crate) struct Definitions {
     pub thing: Named<ThingDef>,
     pub shift: Named<LevelDef>,
     pub lobby: Named<LevelDef>,
+    pub room: Named<Vec<RoomDef>>,
 }
 
 pub(super) fn packs<'a>(packs: &[&'a Pack], notes: &mut Notes<'a>) -> Definitions {
@@ -65,6 +66,7 @@ pub(super) fn packs<'a>(packs: &[&'a Pack], notes: &mut Notes<'a>) -> Definition
             layer.lay(def.thing, &mut all.thing);
             layer.lay(def.shift, &mut all.shift);
             layer.lay(def.lobby, &mut all.lobby);
+            layer.lay(def.room, &mut all.room);
         }
     }
     all

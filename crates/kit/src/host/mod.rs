@@ -140,6 +140,7 @@ impl Host {
         let world = &mut self.world;
         world.resource_mut::<Clock>().0 += 1;
         world.resource_mut::<Time>().advance_by(TICK);
+        world.resource_mut::<Time<Real>>().advance_by(TICK);
         connections::receive(world);
         world.run_schedule(HostTick);
         if world.resource::<Clock>().is_multiple_of(SEND_EVERY) {

@@ -1,30 +1,28 @@
-//! Builds each level from its definition: first the rooms and where everything stands, then what
-//! every name means, and last whether it can all be walked to.
+//! Builds each level from its definition: first where everything stands, then what every name
+//! means, and last whether it can all be walked to.
 
 use std::{collections::BTreeMap, ops::Range};
 
 use bevy::prelude::*;
 
 use super::{
-    Action, Door, Fault, Finish, Level, Paths, Placed, Room, Space, Stock, Thing, floor_plan,
+    Door, Level, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
+    layout::{Layout, Site, Surveyor},
     script,
     space::Solid,
-    wiring::{Own, Wiring},
+    wiring::Wiring,
 };
 use crate::{
     Content,
-    condition::Condition,
     content::{
         Defined, Definitions, Mechanic, Notes, Scaled,
-        defs::{FinishDef, LevelDef, RoomDef, StockDef, Text, ThingDef},
+        defs::{LevelDef, RoomDef, StockDef, Text},
     },
     stage::Flags,
 };
 
 const MAX_ROOMS: usize = 255;
 const MAX_THINGS: usize = 4096;
-const MAX_ACTIONS: usize = 64;
-const SMALLEST_ROOM: Vec3 = Vec3::new(2.0, 2.5, 2.0);
 
 pub(crate) fn compile(
     definitions: &Definitions,
@@ -32,71 +30,51 @@ pub(crate) fn compile(
     mechanics: &[Mechanic],
     notes: &mut Notes,
 ) -> Vec<Level> {
-    for (id, kind) in &definitions.thing {
-        check_kind(id, kind, content, notes);
+    for (id, def) in &definitions.thing {
+        kind::check(id, def, content, notes);
     }
-    let lobbies = definitions.lobby.iter().map(|level| (level, true));
-    let levels = lobbies.chain(definitions.shift.iter().map(|level| (level, false)));
+    let Definitions { lobby, shift, room, .. } = definitions;
+    for (id, rooms) in
+        room.iter().filter(|(id, _)| !lobby.contains_key(*id) && !shift.contains_key(*id))
+    {
+        notes.add(
+            rooms.file,
+            rooms.span.clone(),
+            notes.unknown("shift", id, shift.keys().chain(lobby.keys())),
+        );
+    }
+    let levels =
+        lobby.iter().map(|level| (level, true)).chain(shift.iter().map(|level| (level, false)));
     let build = |((id, def), is_lobby): ((&String, &Defined<LevelDef>), bool)| {
-        if !is_lobby && definitions.lobby.contains_key(id) {
+        if !is_lobby && lobby.contains_key(id) {
             notes.add(def.file, def.span.clone(), format!("`{id}` already names a lobby"));
         }
-        let wiring = Wiring::new(notes);
-        Builder { definitions, content, def, file: def.file, wiring }.level(id, is_lobby, mechanics)
+        let Some(rooms) = room.get(id) else {
+            notes.add(
+                def.file,
+                def.span.clone(),
+                format!("`{id}` has no rooms: add a [[room.{id}]]"),
+            );
+            return None;
+        };
+        let builder = Builder {
+            definitions,
+            content,
+            def,
+            rooms,
+            file: def.file,
+            wiring: Wiring::new(notes),
+        };
+        builder.level(id, is_lobby, mechanics)
     };
     levels.filter_map(build).collect()
-}
-
-/// Finds the mistakes in a kind of thing that do not depend on where it is placed.
-fn check_kind(id: &str, kind: &Defined<ThingDef>, content: &Content, notes: &mut Notes) {
-    let model = kind.model.clone().unwrap_or(Text::new(kind.span.clone(), id.into()));
-    notes.find(kind.file, &model, "model", &content.models);
-    let most = u16::BITS as usize - Flags::BUILT_IN.len();
-    if kind.flags.len() > most || kind.uses.len() + kind.rule.len() > MAX_ACTIONS {
-        let cause = format!("a thing can have {most} flags, and {MAX_ACTIONS} uses and rules");
-        notes.add(kind.file, kind.span.clone(), cause);
-    }
-    let mut wiring = Wiring { unplaced: true, ..Wiring::new(notes) };
-    let own = Own {
-        file: kind.file,
-        thing: 0,
-        label: String::new(),
-        flags: flag_names(kind),
-        wires: default(),
-    };
-    actions(kind, &own, &mut wiring, content);
-}
-
-fn flag_names(kind: &ThingDef) -> Vec<String> {
-    let own = kind.flags.iter().map(|flag| flag.get_ref().clone());
-    Flags::BUILT_IN.map(String::from).into_iter().chain(own).take(u16::BITS as usize).collect()
-}
-
-fn actions(kind: &ThingDef, own: &Own, wiring: &mut Wiring, content: &Content) -> Vec<Action> {
-    let mut actions: Vec<_> =
-        kind.uses.iter().map(|def| Action::of_use(def, own, wiring, content)).collect();
-    actions.extend(kind.rule.iter().map(|def| Action::of_rule(def, own, wiring)));
-    actions
-}
-
-/// A thing whose place is known, and whose conditions are not yet resolved.
-struct Site<'a> {
-    span: Range<usize>,
-    is: &'a Text,
-    kind: &'a Defined<ThingDef>,
-    id: &'a Option<Text>,
-    wire: &'a BTreeMap<Text, Text>,
-    start: &'a Option<Text>,
-    maybe: &'a Option<Text>,
-    spared: bool,
-    door: Option<usize>,
-    placed: Placed,
 }
 
 struct Builder<'a, 'n, 'f> {
     definitions: &'a Definitions,
     content: &'a Content,
     def: &'a Defined<LevelDef>,
+    rooms: &'a Defined<Vec<RoomDef>>,
     file: usize,
     wiring: Wiring<'n, 'f>,
 }
@@ -109,8 +87,8 @@ impl<'a> Builder<'a, '_, '_> {
     fn level(mut self, id: &str, is_lobby: bool, mechanics: &[Mechanic]) -> Option<Level> {
         let (def, file) = (self.def, self.file);
         let placements =
-            def.room.iter().map(|room| room.things.len()).sum::<usize>() + def.doors.len();
-        if def.room.len() > MAX_ROOMS || placements > MAX_THINGS {
+            self.rooms.iter().map(|room| room.things.len()).sum::<usize>() + def.doors.len();
+        if self.rooms.len() > MAX_ROOMS || placements > MAX_THINGS {
             self.note(
                 def.span.clone(),
                 format!("a level can have {MAX_ROOMS} rooms and {MAX_THINGS} things"),
@@ -120,32 +98,37 @@ impl<'a> Builder<'a, '_, '_> {
         if !is_lobby && def.win.is_none() {
             self.note(def.span.clone(), "a shift needs a `win` condition");
         }
-        let problems_before = self.wiring.notes.count();
-        let (mut rooms, room_ids) = self.rooms();
-        let (mut sites, mut props) = (Vec::new(), Vec::new());
-        self.furnish(&rooms, &mut sites, &mut props);
-        let doors = self.doors(&rooms, &room_ids, &mut sites);
+        let mistakes_before = self.wiring.notes.count();
+        let Layout { mut rooms, room_ids, doors, sites, props } = self.layout();
+        let is_laid_out =
+            self.wiring.notes.count() == mistakes_before && doors.len() == def.doors.len();
 
         self.declare(&sites);
-        for (room, def) in rooms.iter_mut().zip(&def.room) {
-            room.lit = self.wiring.optional(file, def.lit.as_ref(), None, true);
+        for (room, def) in rooms.iter_mut().zip(self.rooms.iter()) {
+            room.lit = self.wiring.optional(self.rooms.file, def.lit.as_ref(), None, true);
         }
-        let mut things: Vec<_> =
-            sites.iter().enumerate().map(|(index, site)| self.thing(index, site)).collect();
+        let mut things: Vec<_> = (sites.iter().enumerate())
+            .map(|(index, site)| kind::thing(index, site, def, &mut self.wiring, self.content))
+            .collect();
         self.check_fault_tags(&things);
         let stock = def.items.iter().filter_map(|def| self.stock(def, &things)).collect();
         let script = script::compile(file, def, &mut self.wiring);
         let mechanics = self.mechanics(mechanics);
-        let entrance = *self.wiring.notes.find(file, &def.entrance, "room", &room_ids)?;
-        if self.wiring.notes.count() > problems_before {
-            return None;
-        }
+        let entrance = *self
+            .wiring
+            .notes
+            .find(file, &def.entrance, "room", &room_ids)
+            .filter(|_| is_laid_out)?;
 
         let (space, paths) = solids(&rooms, &doors, &things, &props);
         for (thing, site) in things.iter_mut().zip(&sites) {
             match stand(thing, &doors, &paths, *def.rules.reach) {
                 Some(spot) => thing.stand = spot,
-                None => self.note(site.span.clone(), "nobody can get within reach of this"),
+                None => self.wiring.notes.add(
+                    site.file,
+                    site.span.clone(),
+                    "nobody can get within reach of this",
+                ),
             }
         }
         let level = Level {
@@ -172,236 +155,29 @@ impl<'a> Builder<'a, '_, '_> {
         Some(level)
     }
 
-    fn rooms(&mut self) -> (Vec<Room>, BTreeMap<String, usize>) {
-        let (mut rooms, mut ids) = (Vec::<Room>::new(), BTreeMap::new());
-        for def in &self.def.room {
-            let room = self.room(def);
-            let size = room.area.size();
-            if ids.insert(room.id.clone(), rooms.len()).is_some() {
-                self.note(def.id.span(), format!("there is already a room `{}`", room.id));
-            } else if Vec3::new(size.x, room.height, size.y).cmplt(SMALLEST_ROOM).any() {
-                let Vec3 { x, y, z } = SMALLEST_ROOM;
-                self.note(
-                    def.id.span(),
-                    format!("a room must be at least {x} by {z} m, and {y} m high"),
-                );
-            } else if let Some(other) = rooms
-                .iter()
-                .find(|other| !other.area.inflate(-0.01).intersect(room.area).is_empty())
-            {
-                self.note(
-                    def.id.span(),
-                    format!("room `{}` overlaps room `{}`", room.id, other.id),
-                );
-            }
-            rooms.push(room);
-        }
-        (rooms, ids)
-    }
-
-    fn room(&mut self, def: &RoomDef) -> Room {
-        let mut colour = |name: Option<&Text>, usual| {
-            let found = name.and_then(|name| {
-                self.wiring.notes.find(self.file, name, "colour", &self.content.colours)
-            });
-            found.copied().unwrap_or(usual)
-        };
-        let mut finish = |def: &Option<FinishDef>, usual| Finish {
-            colour: colour(def.as_ref().map(|def| &def.colour), usual),
-            pattern: def.as_ref().map(|def| def.pattern).unwrap_or_default(),
-        };
-        let corner = Vec2::from(def.at);
-        Room {
-            id: def.id.get_ref().clone(),
-            name: def.name.clone(),
-            area: Rect::from_corners(corner, corner + Vec2::from(def.size.map(|side| *side))),
-            height: def.height.map_or(3.2, |height| *height),
-            floor: finish(&def.floor, [110; 3]),
-            walls: finish(&def.walls, [170; 3]),
-            trim: colour(def.trim.as_ref(), [60; 3]),
-            light: colour(def.light.as_ref(), [255, 244, 224]),
-            lit: Condition::Always(true),
-        }
-    }
-
-    /// What `is` names: a kind of thing and its model, or else a bare model.
-    fn kind(
-        &mut self,
-        is: &Text,
-    ) -> Option<(Option<&'a Defined<ThingDef>>, std::sync::Arc<crate::content::Model>)> {
-        let (kinds, models) = (&self.definitions.thing, &self.content.models);
-        let kind = kinds.get(is.get_ref());
-        let model = kind.and_then(|kind| kind.model.as_ref()).unwrap_or(is);
-        if kind.is_none() && !models.contains_key(is.get_ref()) {
-            let known = kinds.keys().chain(models.keys());
-            self.note(is.span(), self.wiring.notes.unknown("thing or model", is.get_ref(), known));
-            return None;
-        }
-        Some((kind, models.get(model.get_ref()).cloned().unwrap_or_default()))
-    }
-
-    fn furnish(&mut self, rooms: &[Room], sites: &mut Vec<Site<'a>>, props: &mut Vec<Placed>) {
-        for (room, room_def) in self.def.room.iter().enumerate() {
-            for def in &room_def.things {
-                let (span, def) = (def.span(), def.get_ref());
-                let Some((kind, model)) = self.kind(&def.is) else {
-                    self.wiring.notes.unreadable.extend(def.id.clone().map(Text::into_inner));
-                    continue;
-                };
-                let transform = rooms[room].place(def, &model).unwrap_or_else(|cause| {
-                    self.note(span.clone(), cause);
-                    Transform::IDENTITY
-                });
-                let placed = Placed { model, transform, room, label: def.label.clone() };
-                let (is, id, wire, start, maybe) =
-                    (&def.is, &def.id, &def.wire, &def.start, &def.maybe);
-                match kind {
-                    Some(kind) => {
-                        sites.push(Site {
-                            span,
-                            is,
-                            kind,
-                            id,
-                            wire,
-                            start,
-                            maybe,
-                            spared: def.spared,
-                            door: None,
-                            placed,
-                        });
-                    }
-                    None if id.is_some()
-                        || start.is_some()
-                        || maybe.is_some()
-                        || !wire.is_empty() =>
-                    {
-                        self.note(
-                            span,
-                            format!("`{is}` is only a model, so it has no id, flags or wires"),
-                        );
-                    }
-                    None => props.push(placed),
-                }
-            }
-        }
-    }
-
-    fn doors(
-        &mut self,
-        rooms: &[Room],
-        ids: &BTreeMap<String, usize>,
-        sites: &mut Vec<Site<'a>>,
-    ) -> Vec<Door> {
-        let mut doors = Vec::new();
-        for def in &self.def.doors {
-            let (span, def) = (def.span(), def.get_ref());
-            let sides = def
-                .between
-                .each_ref()
-                .map(|name| self.wiring.notes.find(self.file, name, "room", ids));
-            let found = sides[0].zip(sides[1]).and_then(|(&first, &second)| {
-                let place = Door::place(rooms[first].area, rooms[second].area, def.along);
-                let (at, facing) = place.map_err(|cause| self.note(span.clone(), cause)).ok()?;
-                Some(Door { rooms: [first, second], at, facing, thing: None })
-            });
-            let kind = def.is.as_ref().and_then(|is| {
-                let kind =
-                    self.wiring.notes.find(self.file, is, "thing", &self.definitions.thing)?;
-                Some((is, kind, self.kind(is)?.1))
-            });
-            if found.is_none() || (def.is.is_some() && kind.is_none()) {
-                self.wiring.notes.unreadable.extend(def.id.clone().map(Text::into_inner));
-            }
-            let Some(mut door) = found else { continue };
-            if let Some((is, kind, model)) = kind {
-                door.thing = Some(sites.len());
-                let placed = Placed {
-                    model,
-                    transform: door.transform(),
-                    room: door.rooms[0],
-                    label: def.label.clone(),
-                };
-                let (id, wire, start, maybe) = (&def.id, &def.wire, &def.start, &def.maybe);
-                sites.push(Site {
-                    span,
-                    is,
-                    kind,
-                    id,
-                    wire,
-                    start,
-                    maybe,
-                    spared: false,
-                    door: Some(doors.len()),
-                    placed,
-                });
-            }
-            doors.push(door);
-        }
-        doors
+    fn layout(&mut self) -> Layout<'a> {
+        let Self { definitions, content, .. } = *self;
+        let mut surveyor =
+            Surveyor { definitions, content, notes: self.wiring.notes, layout: default() };
+        self.rooms.iter().for_each(|room| surveyor.add_room(self.rooms.file, room));
+        self.def.doors.iter().for_each(|door| surveyor.add_door(self.file, door));
+        surveyor.layout
     }
 
     fn declare(&mut self, sites: &[Site]) {
         for (index, site) in sites.iter().enumerate() {
-            self.wiring.flags.push(flag_names(site.kind));
+            self.wiring.flags.push(kind::flag_names(site.kind));
             if let Some(id) = site.id
                 && self.wiring.things.insert(id.get_ref().clone(), index).is_some()
             {
-                self.note(id.span(), format!("there is already a thing with the id `{id}`"));
+                self.wiring.notes.add(
+                    site.file,
+                    id.span(),
+                    format!("there is already a thing with the id `{id}`"),
+                );
             }
         }
         script::declare(self.file, self.def, &mut self.wiring);
-    }
-
-    fn thing(&mut self, index: usize, site: &Site) -> Thing {
-        let (kind, file, wiring) = (site.kind, self.file, &mut self.wiring);
-        let mut wires = BTreeMap::new();
-        for (name, text) in site.wire {
-            wiring.notes.find(file, name, "wire", &kind.wires);
-            wires.insert(name.get_ref().clone(), wiring.plain(file, text, None));
-        }
-        for (name, usual) in &kind.wires {
-            wires.entry(name.clone()).or_insert_with(|| wiring.plain(kind.file, usual, None));
-        }
-        let own = Own {
-            file: kind.file,
-            thing: index,
-            label: site.placed.label.clone(),
-            flags: flag_names(kind),
-            wires,
-        };
-
-        let faults = self.def.director.iter().flat_map(|director| &director.faults);
-        let fault = faults.enumerate().find(|(_, fault)| kind.tags.contains(fault.tag.get_ref()));
-        let mut change = |text: &Text| wiring.change(file, text, &own.flags);
-        Thing {
-            id: site.id.as_ref().map(|id| id.get_ref().clone()).unwrap_or_default(),
-            name: own.fill(kind.name.as_ref().unwrap_or(site.is.get_ref())),
-            tags: kind.tags.iter().map(|tag| own.fill(tag)).collect(),
-            placed: site.placed.clone(),
-            block: site.placed.block(),
-            stand: Vec2::ZERO,
-            door: site.door,
-            start: site.start.as_ref().map(&mut change).unwrap_or_default(),
-            maybe: site.maybe.as_ref().map(&mut change),
-            fault: fault.filter(|_| !site.spared).map(|(kind, fault)| Fault {
-                kind,
-                then: change(&fault.then),
-                sometimes: fault.sometimes.as_ref().map(|also| (also.chance, change(&also.then))),
-            }),
-            actions: actions(kind, &own, wiring, self.content),
-            idle: kind.idle.as_ref().map(|text| own.fill(text)).unwrap_or_default(),
-            surface: kind.surface.map(|height| *height),
-            plate: kind.plate,
-            heals: kind.heals,
-            sound: kind.sound.clone(),
-            shown: (site.placed.model.groups.iter())
-                .map(|group| match &group.when {
-                    Some((file, text)) => wiring.plain(*file, text, Some(&own)),
-                    None => Condition::Always(true),
-                })
-                .collect(),
-            flags: own.flags,
-        }
     }
 
     fn check_fault_tags(&mut self, things: &[Thing]) {
@@ -495,9 +271,10 @@ impl<'a> Builder<'a, '_, '_> {
                 );
             }
         }
-        for (index, (room, def)) in level.rooms.iter().zip(&self.def.room).enumerate() {
+        for (index, (room, def)) in level.rooms.iter().zip(self.rooms.iter()).enumerate() {
             if level.route(level.arrival(0), (index, room.area.center()), |_| Some(0.0)).is_none() {
-                self.note(
+                self.wiring.notes.add(
+                    self.rooms.file,
                     def.id.span(),
                     format!("no door leads from the entrance to room `{}`", room.id),
                 );

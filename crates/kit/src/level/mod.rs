@@ -6,6 +6,8 @@
 mod block;
 mod build;
 mod floor_plan;
+mod kind;
+mod layout;
 mod paths;
 mod script;
 mod space;

@@ -1,0 +1,135 @@
+//! The answer to `look`: all that this client knows.
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Client, Id, Scene,
+    call::{Call, Calling, Errand},
+    item::{Item, POCKETS},
+    player::Vitals,
+    readout::Shown,
+    report::Report,
+    stage::{Flags, Notice, Sign},
+};
+use serde_json::{Map, Value, json};
+
+/// How far away a screen or a map can be read, in metres.
+const LEGIBLE: f32 = 6.0;
+
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1e3).round() / 1e3
+}
+
+fn point(at: Vec3) -> [f64; 3] {
+    at.to_array().map(rounded)
+}
+
+fn room_id<'w>(scene: &Scene<'w>, id: Id) -> Option<&'w str> {
+    scene.room_of(id).map(|room| scene.level.rooms[room].id.as_str())
+}
+
+pub(super) fn look(client: &Client, scene: &Scene, me: Id) -> Value {
+    let held = client.controls.target.filter(|_| client.controls.using);
+    let prompt = held
+        .or(scene.aimed_at(me, client.controls.look))
+        .map(|target| scene.prompt(me, target, "E"));
+    let told = client.told().map(|why| scene.refusal_words(why));
+    let mut own = player(scene, me);
+    own["hand"] = json!(scene.hand(me));
+    own["slots"] = (0..POCKETS).map(|pocket| json!(scene.pocket(me, pocket))).collect();
+    own["hazard"] = json!(scene.room_of(me).map(|room| scene.hazard(room)));
+    let objectives: Vec<_> = (scene.open_objectives())
+        .map(|(_, open)| json!({ "id": scene.level.script.signals[open.signal].id, "text": open.text, "hint": open.hint }))
+        .collect();
+    json!({
+        "level": scene.level.id,
+        "seconds": rounded(scene.seconds()),
+        "outcome": scene.stage.ended.map(|(outcome, _)| outcome.name()),
+        "report": scene.get::<Report>(scene.stage_id),
+        "notice": scene.get::<Notice>(scene.stage_id).and_then(|notice| Some(&notice.0.as_ref()?.0)),
+        "objective": objectives.first().map(|first| &first["text"]),
+        "objectives": objectives,
+        "prompt": prompt.map(|prompt| prompt.unwrap_or_else(|why| why)).filter(|words| !words.is_empty()).or(told.clone()),
+        "told": told,
+        "text": text(client, scene, me),
+        "chat": [],
+        "me": own,
+        "players": scene.players().filter(|(id, _)| *id != me).map(|(id, _)| player(scene, id)).collect::<Value>(),
+        "things": (scene.things().map(|(id, _)| id).chain(scene.items().map(|(id, _)| id)))
+            .map(|id| thing(scene, id))
+            .collect::<Value>(),
+    })
+}
+
+fn player(scene: &Scene, id: Id) -> Value {
+    let harm = scene.get::<Vitals>(id).map_or(0, |vitals| vitals.harm());
+    let call = scene.get::<Calling>(id).and_then(|calling| calling.0);
+    let fresh =
+        call.filter(|(call, _)| !matches!(call, Call::Fact(reading) if !reading.is_current(scene)));
+    json!({
+        "id": id,
+        "name": scene.name(id),
+        "pos": point(scene.body(id).feet),
+        "room": room_id(scene, id),
+        "health": 100 - harm.min(100),
+        "downed": !scene.is_standing(id),
+        "call": fresh.map(|(call, _)| scene.call_words(call)),
+        "doing": scene.get::<Errand>(id).and_then(|errand| errand.0).map(|job| scene.job_words(job)),
+    })
+}
+
+fn thing(scene: &Scene, id: Id) -> Value {
+    let (lease, turn) = (scene.lease(id), scene.turn(id));
+    let mut value = json!({
+        "id": id,
+        "name": scene.name(id),
+        "pos": scene.position(id).map(point),
+        "room": room_id(scene, id),
+        "lease": lease.state(),
+        "locked_by": lease.locked_by().map(|holder| scene.holder_name(holder)),
+        "progress": rounded(turn.progress(scene.now)),
+    });
+    if let Some(thing) = scene.thing(id) {
+        let set =
+            thing.flags.iter().zip(0..).filter(|(_, bit)| scene.flags(id).has(Flags(1 << bit)));
+        value["tags"] = json!(thing.tags);
+        value["flags"] = set.map(|(name, _)| json!(name)).collect();
+        value["state"] = turn.state(scene.flags(id).has(Flags::ON)).into();
+    }
+    if let Some((item, kind)) = scene.get::<Item>(id).zip(scene.item_kind(id)) {
+        value["tags"] = json!(kind.tags);
+        value["item"] = item.state.name().into();
+        value["holder"] = json!(item.state.owner().map(|owner| scene.name(owner)));
+    }
+    value
+}
+
+/// What the screens in sight say.
+fn text(client: &Client, scene: &Scene, me: Id) -> Vec<Value> {
+    let mut texts = Vec::new();
+    for reading in client.readings() {
+        let screen = reading.source(scene).map(|readout| scene.thing_id(readout.screen));
+        texts.push(json!({ "id": screen, "text": reading.words(scene) }));
+        if let (Shown::Needle { at, low, high }, Some(text)) = (reading.shows, texts.last_mut()) {
+            text["needle"] = json!({ "at": at, "low": low, "high": high });
+        }
+    }
+    for (id, thing) in scene.things().filter(|(id, _)| scene.can_reach(me, *id, LEGIBLE).is_ok()) {
+        if let Some(Sign(text)) = scene.get(id).filter(|sign: &&Sign| !sign.0.is_empty()) {
+            texts.push(json!({ "id": id, "text": text }));
+        }
+        if thing.has_tag("map") {
+            let named =
+                scene.level.script.meters.iter().enumerate().filter_map(|(index, meter)| {
+                    Some((meter.name.clone()?, json!(scene.meter(index))))
+                });
+            let hazard = scene
+                .level
+                .rooms
+                .iter()
+                .enumerate()
+                .map(|(index, room)| (room.id.clone(), json!(scene.hazard(index))));
+            texts.push(json!({ "id": id, "meters": named.collect::<Map<_, _>>(), "hazard": hazard.collect::<Map<_, _>>() }));
+        }
+    }
+    texts
+}

@@ -1,0 +1,196 @@
+//! One player steered by JSON lines, with a player's powers and knowledge and no more.
+
+mod look;
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Client, Id, Scene,
+    bot::{Going, Pilot, Step},
+    call::Call,
+    client::Status,
+    clock::{Tick, ticks},
+    input::{Look, Verb},
+    item::POCKETS,
+    offer::Refusal,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// How long a `goto` may stand at a locked door, and how long it may take in all.
+const BARRED_FOR: Tick = ticks(4.0);
+const GOTO_WITHIN: Tick = ticks(120.0);
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+enum Command {
+    Look {},
+    Goto { id: Id },
+    Press { id: Id },
+    Release {},
+    Drop {},
+    Throw {},
+    Slot { n: u8 },
+    Ping { id: Option<Id>, at: Option<[f32; 3]> },
+    Wait { seconds: f32 },
+}
+
+pub struct Driver {
+    pub client: Client,
+    pilot: Pilot,
+    state: State,
+}
+
+enum State {
+    Joining,
+    Ready,
+    Going {
+        step: Step,
+        stage: Id,
+        spent: Tick,
+        barred: Tick,
+    },
+    /// Answers after so many ticks.
+    Waiting(Tick),
+}
+
+/// What a command has come to: more fields for its answer, or why it failed. None while it goes on.
+type Outcome = Option<Result<Value, String>>;
+
+fn done() -> Outcome {
+    Some(Ok(json!({})))
+}
+
+fn answer(outcome: Result<Value, String>) -> Value {
+    let ok = outcome.is_ok();
+    let mut answer = outcome.unwrap_or_else(|why| json!({ "why": why }));
+    answer["ok"] = ok.into();
+    answer
+}
+
+impl Driver {
+    pub fn new(client: Client) -> Self {
+        Self { client, pilot: default(), state: State::Joining }
+    }
+
+    /// Whether it can take the next command.
+    pub fn is_ready(&self) -> bool {
+        matches!(self.state, State::Ready) && self.client.view().is_some()
+    }
+
+    /// Runs one tick, and gives the answer to the command under way if that has now ended.
+    pub fn tick(&mut self) -> Option<Value> {
+        let outcome = match (self.client.status(), &mut self.state) {
+            (Status::Ended(why), _) => Some(Err(why.to_string())),
+            (Status::Playing, State::Joining | State::Waiting(0)) => done(),
+            (Status::Playing, State::Going { .. }) => self.go(),
+            (_, State::Waiting(left)) => {
+                *left = left.saturating_sub(1);
+                None
+            }
+            _ => None,
+        };
+        self.client.tick();
+        if outcome.is_some() {
+            self.state = State::Ready;
+        }
+        outcome.map(answer)
+    }
+
+    /// Begins a command. One that takes time is answered by a later [`tick`](Self::tick).
+    pub fn command(&mut self, line: &str) -> Option<Value> {
+        let outcome = match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
+            Ok(command) => self.begin(command).transpose(),
+            Err(error) => Some(Err(format!("Not a command: {error}"))),
+        };
+        outcome.map(answer)
+    }
+
+    fn begin(&mut self, command: Command) -> Result<Option<Value>, String> {
+        let (scene, me) = self.client.view().ok_or("Not in the game yet")?;
+        let known = |id: Id| scene.position(id).ok_or(format!("There is no thing {id}"));
+        let in_hand = || scene.hand(me).ok_or("Nothing is in hand");
+        let mut controls = self.client.controls.clone();
+        match command {
+            Command::Look {} => return Ok(Some(look::look(&self.client, &scene, me))),
+            Command::Goto { id } => {
+                known(id)?;
+                let step = goal(&scene, me, id)?;
+                self.state = State::Going { step, stage: scene.stage_id, spent: 0, barred: 0 };
+                return Ok(None);
+            }
+            Command::Wait { seconds } => {
+                self.state = State::Waiting(ticks(seconds.clamp(0.0, 3600.0)));
+                return Ok(None);
+            }
+            Command::Press { id } => {
+                controls.look = Look::along(known(id)? - scene.body(me).eye());
+                if controls.using {
+                    // The button has to come up before it can go down again.
+                    self.client.controls.using = false;
+                    self.client.tick();
+                }
+                (controls.using, controls.target) = (true, Some(id));
+            }
+            Command::Release {} => controls.using = false,
+            Command::Drop {} => controls.verbs.push_back(in_hand().map(|_| Verb::Drop)?),
+            Command::Throw {} => controls.verbs.push_back(in_hand().map(|_| Verb::Throw)?),
+            Command::Slot { n: n @ 1..=POCKETS } => controls.verbs.push_back(Verb::Slot(n - 1)),
+            Command::Slot { .. } => return Err(format!("The pockets are 1 to {POCKETS}")),
+            Command::Ping { id: Some(id), at: None } => {
+                known(id)?;
+                if !scene.sees(me, id) {
+                    return Err(scene.refusal_words(Refusal::OutOfSight));
+                }
+                self.client.call(Call::Point(id));
+            }
+            Command::Ping { id: None, at: Some(at) } => {
+                let call = scene.pinged(me, Look::along(Vec3::from(at) - scene.body(me).eye()));
+                self.client.call(call);
+            }
+            Command::Ping { .. } => return Err("A ping needs either `id` or `at`".into()),
+        }
+        self.client.controls = controls;
+        Ok(Some(json!({})))
+    }
+
+    fn go(&mut self) -> Outcome {
+        let State::Going { step, stage, spent, barred } = &mut self.state else { return None };
+        let mut controls = self.client.controls.clone();
+        let (scene, me) = self.client.view()?;
+        // Walking does not let go of the button: a hold is cancelled by distance, as a person's is.
+        let held = controls.target.filter(|_| controls.using && self.pilot.is_idle());
+        let going = self.pilot.follow(&scene, me, *step, false, &mut controls);
+        if held.is_some() && !controls.using {
+            (controls.using, controls.target) = (true, held);
+        }
+        *spent += 1;
+        *barred = if going == Going::Barred { *barred + 1 } else { 0 };
+        let outcome = match going {
+            _ if scene.stage_id != *stage => {
+                Some(Err("The crew has moved to another level".into()))
+            }
+            _ if !scene.is_standing(me) => Some(Err(scene.refusal_words(Refusal::Downed))),
+            Going::There => done(),
+            Going::NoWay => Some(Err("There is no way to it".into())),
+            _ if *barred > BARRED_FOR => Some(Err("A locked door is in the way".into())),
+            _ if *spent > GOTO_WITHIN => Some(Err("It could not be reached in time".into())),
+            _ => None,
+        };
+        if outcome.is_some() {
+            self.pilot.rest(&mut controls);
+            (controls.using, controls.target) = (held.is_some(), held);
+        }
+        self.client.controls = controls;
+        outcome
+    }
+}
+
+/// Onto a plate, and within reach of anything else.
+fn goal(scene: &Scene, me: Id, id: Id) -> Result<Step, String> {
+    match (scene.thing(id), scene.can_reach(me, id, f32::MAX)) {
+        (_, Err(why @ Refusal::Carried(_))) => Err(scene.refusal_words(why)),
+        _ if id == me || scene.block(id).is_none() => Err("You have it with you".into()),
+        (Some(thing), _) if thing.plate => Ok(Step::Keep(id)),
+        _ => Ok(Step::Attend(id)),
+    }
+}
