@@ -29,8 +29,10 @@ pub fn load_content(folder: Option<&Path>) -> Result<Arc<Content>, Problems> {
 }
 
 pub fn load_with(pack: Option<Pack>) -> Result<Arc<Content>, Problems> {
-    let built_in =
-        [pack!("game": "office.toml", "office_models.toml"), oddshift_reactor::content()];
+    let built_in = [
+        pack!("game": "office.toml", "office_models.toml", "office_props.toml"),
+        oddshift_reactor::content(),
+    ];
     let packs: Vec<_> = built_in.into_iter().chain(pack).collect();
     Content::load(&packs, &oddshift_reactor::MECHANICS).map(Arc::new)
 }
