@@ -1,0 +1,161 @@
+//! Works out a room's light once: pools under its lamps, shadows of furniture and shade in corners.
+
+use bevy::{math::bounding::Aabb3d, prelude::*};
+use oddshift_kit::level::Room;
+
+use super::sketch::{Form, Shine};
+
+/// The share of the lamps' light that reaches everywhere.
+const BOUNCE: f32 = 0.085;
+/// How far shade spreads from a corner or from furniture, in metres.
+const CORNER: f32 = 0.8;
+const CONTACT: f32 = 0.45;
+/// A part of a model this close to the floor is a marking, and is shaded as the floor is.
+const MARKING: f32 = 0.06;
+
+pub struct RoomLight {
+    low: Vec3,
+    high: Vec3,
+    lamps: Vec<Vec3>,
+    /// The `light` parts of models, which need no power.
+    pub glows: Vec<Glow>,
+    /// The bulky parts of furniture.
+    pub blockers: Vec<Aabb3d>,
+}
+
+pub struct Glow {
+    pub at: Vec3,
+    /// Linear.
+    pub colour: Vec3,
+    pub range: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    /// Floors and walls, whose vertices are close enough together to show a shadow.
+    Shell,
+    Model,
+}
+
+impl RoomLight {
+    pub fn new(room: &Room, lamps: Vec<Vec3>) -> Self {
+        let Rect { min, max } = room.inside();
+        let (low, high) = (vec3(min.x, 0.0, min.y), vec3(max.x, room.height, max.y));
+        Self { low, high, lamps, glows: Vec::new(), blockers: Vec::new() }
+    }
+
+    /// `form` is in the level's space.
+    pub fn bake(&self, form: &mut Form, receiver: Receiver) {
+        let vertices = form.solid.vertices.iter_mut().chain(&mut form.ink.vertices);
+        for vertex in vertices.filter(|vertex| vertex.coat.shine == Shine::Lit) {
+            let marking = vertex.at.y < MARKING && vertex.normal.y > 0.9;
+            let receiver = if marking { Receiver::Shell } else { receiver };
+            vertex.baked = self.on(vertex.at, vertex.normal, receiver);
+        }
+    }
+
+    /// The light on something loose at `at`, whichever way it faces: steady, then the lamps' share.
+    pub fn around(&self, at: Vec3) -> Vec4 {
+        let level = at.with_y(at.y.min(1.0));
+        let lamps: f32 = self.lamps.iter().map(|lamp| beam(*lamp, level)).sum();
+        let steady: Vec3 = self.glows.iter().map(|glow| glow.at(at) * 0.6).sum();
+        steady.extend((0.3 + 0.55 * lamps).min(1.15))
+    }
+
+    fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> Vec4 {
+        let at = at.clamp(self.low, self.high);
+        let (blockers, wrap) = match receiver {
+            Receiver::Shell => (&self.blockers[..], 0.05),
+            Receiver::Model => (&[][..], 0.25),
+        };
+        let facing = |source: Vec3| {
+            ((normal.dot((source - at).normalize_or_zero()) + wrap) / (1.0 + wrap)).max(0.0)
+        };
+        let (mut direct, mut spill) = (0.0, 0.0);
+        for &lamp in &self.lamps {
+            let light = beam(lamp, at) * facing(lamp);
+            direct += light * if light > 0.02 { clearance(at, lamp, blockers) } else { 1.0 };
+            spill += 0.3 / (1.0 + 0.8 * lamp.distance_squared(at));
+        }
+        let steady: Vec3 =
+            self.glows.iter().map(|glow| glow.at(at) * (0.25 + 0.75 * facing(glow.at))).sum();
+        let bounce =
+            if receiver == Receiver::Model { BOUNCE * (1.7 + 0.6 * normal.y) } else { BOUNCE };
+        steady.extend(direct + spill + bounce) * self.openness(at, normal, blockers)
+    }
+
+    /// 1 in the open, and less near the surfaces that this one does not lie along.
+    fn openness(&self, at: Vec3, normal: Vec3, blockers: &[Aabb3d]) -> f32 {
+        let nearness = |distance: f32, reach: f32| (1.0 - distance / reach).max(0.0).powi(2);
+        let gaps = (at - self.low).min(self.high - at);
+        let corners = (0..3)
+            .map(|axis| 1.0 - 0.5 * nearness(gaps[axis], CORNER) * (1.0 - normal[axis].abs()));
+        let point = Vec3A::from(at);
+        let nearest = blockers.iter().fold(CONTACT, |nearest, blocker| {
+            nearest.min(point.distance(point.clamp(blocker.min, blocker.max)))
+        });
+        corners.product::<f32>() * (1.0 - 0.55 * nearness(nearest, CONTACT))
+    }
+}
+
+impl Glow {
+    fn at(&self, point: Vec3) -> Vec3 {
+        self.colour * 1.6 * (1.0 - self.at.distance(point) / self.range).max(0.0).powi(2)
+    }
+}
+
+/// A lamp throws most of its light downward, and puts about 1 on the floor however high it hangs.
+fn beam(lamp: Vec3, at: Vec3) -> f32 {
+    let (direction, distance) = (lamp - at).normalize_and_length();
+    let down = direction.y.max(0.0);
+    (0.1 + 0.9 * down * down) * (lamp.y * lamp.y + 3.0) / (distance * distance + 3.0)
+}
+
+/// 0 where a blocker hides the lamp, rising to 1 as the ray passes further from all of them.
+fn clearance(at: Vec3, lamp: Vec3, blockers: &[Aabb3d]) -> f32 {
+    let (direction, length) = Vec3A::from(lamp - at).normalize_and_length();
+    let (at, mut clear) = (Vec3A::from(at), 1.0_f32);
+    for blocker in blockers {
+        // Stepping between the ray and the box closes in on where they come nearest.
+        let (mut on_box, mut along, mut gap) = ((blocker.min + blocker.max) * 0.5, 0.0, 0.0);
+        for _ in 0..3 {
+            along = (on_box - at).dot(direction).min(length - 0.3).max(0.15);
+            let on_ray = at + direction * along;
+            on_box = on_ray.clamp(blocker.min, blocker.max);
+            gap = on_ray.distance(on_box);
+            if gap > 1.5 {
+                break;
+            }
+        }
+        clear = clear.min(gap / (0.06 + 0.12 * along));
+    }
+    0.12 + 0.88 * clear
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn room() -> RoomLight {
+        let (low, high, lamps) = (Vec3::ZERO, vec3(8.0, 3.2, 8.0), vec![vec3(4.0, 3.0, 4.0)]);
+        RoomLight { low, high, lamps, glows: Vec::new(), blockers: Vec::new() }
+    }
+
+    fn floor(light: &RoomLight, x: f32, z: f32) -> f32 {
+        light.on(vec3(x, 0.0, z), Vec3::Y, Receiver::Shell).w
+    }
+
+    #[test]
+    fn a_lamp_makes_a_pool_and_leaves_the_corners_dark() {
+        assert!(floor(&room(), 4.0, 4.0) > 2.0 * floor(&room(), 4.0, 1.0));
+        assert!(floor(&room(), 4.0, 1.0) > 3.0 * floor(&room(), 0.0, 0.0));
+    }
+
+    #[test]
+    fn a_table_top_shades_the_floor_behind_it_and_no_other() {
+        let table = Aabb3d::new(vec3(5.0, 0.8, 4.0), vec3(0.5, 0.02, 0.5));
+        let furnished = RoomLight { blockers: vec![table], ..room() };
+        assert!(floor(&furnished, 5.4, 4.0) < 0.4 * floor(&room(), 5.4, 4.0));
+        assert_eq!(floor(&furnished, 2.6, 4.0), floor(&room(), 2.6, 4.0));
+    }
+}

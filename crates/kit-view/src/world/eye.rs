@@ -1,0 +1,71 @@
+//! The camera: where it is, and what each quality preset asks of it.
+
+use bevy::{
+    camera::Hdr,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    light::cluster::{ClusterConfig, GlobalClusterSettings},
+    post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
+    prelude::*,
+    render::view::NoIndirectDrawing,
+};
+
+use super::{Step, Watching};
+use crate::{Eye, Quality};
+
+/// Vertical, in degrees.
+const FIELD_OF_VIEW: f32 = 70.0;
+/// Near enough for the hand, which is drawn small and close.
+const NEAR: f32 = 0.02;
+/// The eye's height and roll when lying on the floor.
+const DOWNED: Vec2 = vec2(0.4, 0.3);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, spawn)
+        .add_systems(PreUpdate, apply_quality.run_if(resource_changed::<Quality>))
+        .add_systems(Update, follow.in_set(Step::Cast));
+}
+
+fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
+    // The picture uses none of the engine's lights, so there is nothing to sort into clusters.
+    if let Some(mut clusters) = clusters {
+        clusters.gpu_clustering = None;
+    }
+    let lens = PerspectiveProjection { fov: FIELD_OF_VIEW.to_radians(), near: NEAR, ..default() };
+    commands.spawn((
+        Eye,
+        Camera3d::default(),
+        Camera { clear_color: Color::srgb_u8(10, 14, 18).into(), ..default() },
+        Projection::Perspective(lens),
+        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::None, NoIndirectDrawing),
+    ));
+}
+
+fn apply_quality(mut commands: Commands, quality: Res<Quality>, eye: Single<Entity, With<Eye>>) {
+    let mut eye = commands.entity(*eye);
+    eye.insert(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
+    match *quality {
+        Quality::Low | Quality::Medium => eye.remove::<(Bloom, Hdr)>(),
+        Quality::High => eye.insert(Bloom {
+            intensity: 0.22,
+            prefilter: BloomPrefilter { threshold: 0.7, threshold_softness: 0.4 },
+            composite_mode: BloomCompositeMode::Additive,
+            ..Bloom::NATURAL
+        }),
+    };
+}
+
+fn follow(
+    watching: Watching,
+    mut eye: Single<&mut Transform, With<Eye>>,
+    mut posture: Local<Option<Vec2>>,
+) {
+    let Some((client, scene, me)) = watching.view() else { return };
+    let Some(feet) = client.drawn_at(me, watching.share()) else { return };
+    let body = scene.body(me);
+    let wanted = if scene.is_standing(me) { Vec2::X * (body.eye() - body.feet).y } else { DOWNED };
+    let posture = posture.get_or_insert(wanted);
+    watching.ease(&mut posture.x, wanted.x, 10.0);
+    watching.ease(&mut posture.y, wanted.y, 4.0);
+    eye.translation = feet.translation + Vec3::Y * posture.x;
+    eye.rotation = client.controls.look.rotation() * Quat::from_rotation_z(posture.y);
+}

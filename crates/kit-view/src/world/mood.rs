@@ -1,0 +1,81 @@
+//! The colour that each room's lamps burn at present: dimmed by a power cut, reddened by the alarm
+//! and sickened by hazard.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::{Step, Watching, patterns::scatter, scenery::Staged, sketch::linear};
+
+const EMERGENCY: Vec3 = vec3(0.13, 0.045, 0.028);
+const ALARM: Vec3 = vec3(1.35, 0.1, 0.06);
+const SICKLY: Vec3 = vec3(0.62, 1.0, 0.22);
+/// Slow enough to be safe for players who are sensitive to flashing.
+const ALARM_HERTZ: f32 = 0.7;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, follow.in_set(Step::Survey));
+}
+
+/// Each runs from 0 to 1.
+#[derive(Clone, Copy, Default)]
+pub struct Mood {
+    power: f32,
+    alarm: f32,
+    hazard: f32,
+    /// Linear.
+    pub tint: Vec3,
+}
+
+impl Mood {
+    pub fn new(lit: bool) -> Self {
+        Self { power: f32::from(lit), ..default() }
+    }
+
+    /// The torch comes on for whatever is in the dark.
+    pub fn torch(&self) -> f32 {
+        1.0 - self.power
+    }
+
+    fn tint(&self, lamps: Vec3, seconds: f32) -> Vec3 {
+        let burning = EMERGENCY.lerp(lamps * Vec3::ONE.lerp(SICKLY, self.hazard), self.power);
+        let pulse = 0.5 + 0.5 * (seconds * ALARM_HERTZ * TAU).sin();
+        let alarm = ALARM * (0.35 + 0.65 * self.power) * (0.3 + 0.7 * pulse);
+        (burning + SICKLY * 0.06 * self.hazard).lerp(alarm, self.alarm * (0.5 + 0.35 * pulse))
+    }
+}
+
+fn follow(watching: Watching, mut staged: ResMut<Staged>) {
+    let Some((_, scene, _)) = watching.view() else { return };
+    let alarm = f32::from(scene.holds(&scene.level.script.alarm));
+    for (index, (room, mood)) in scene.level.rooms.iter().zip(&mut staged.moods).enumerate() {
+        let hazard = (f32::from(scene.hazard(index)) / 60.0).min(1.0);
+        watching.ease(&mut mood.power, f32::from(scene.holds(&room.lit)), 5.0);
+        watching.ease(&mut mood.alarm, alarm, 3.0);
+        watching.ease(&mut mood.hazard, hazard, 2.0);
+        // Rooms pulse out of step, so that the one beyond a door stands apart.
+        mood.tint =
+            mood.tint(linear(room.light), watching.seconds() + 0.4 * scatter(index as u32, 0));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_calm_room_burns_its_own_colour_and_a_dark_one_is_never_black() {
+        let lamps = vec3(1.0, 0.9, 0.7);
+        assert!(Mood::new(true).tint(lamps, 0.0).abs_diff_eq(lamps, 1e-6));
+        assert!((0.02..0.2).contains(&Mood::new(false).tint(lamps, 0.0).max_element()));
+    }
+
+    #[test]
+    fn the_alarm_is_red_all_through_its_pulse_with_or_without_power() {
+        for (lit, step) in [true, false].into_iter().flat_map(|lit| (0..20).map(move |n| (lit, n)))
+        {
+            let tint = Mood { alarm: 1.0, ..Mood::new(lit) }.tint(Vec3::ONE, step as f32 / 10.0);
+            assert!(tint.x > 1.3 * tint.y, "{tint}");
+        }
+    }
+}

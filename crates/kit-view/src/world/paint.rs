@@ -1,0 +1,213 @@
+//! The one material, which is cheap enough for a software renderer.
+//!
+//! It has no uniforms. What changes, such as a room's dimmer, travels in each mesh's tag, so no
+//! material is ever uploaded twice.
+
+use bevy::{
+    asset::{RenderAssetUsages, embedded_asset},
+    image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
+    mesh::{MeshTag, MeshVertexAttribute, MeshVertexBufferLayoutRef},
+    pbr::{MaterialPipeline, MaterialPipelineKey},
+    prelude::*,
+    render::render_resource::*,
+    shader::ShaderRef,
+};
+
+use super::{lettering, patterns};
+use crate::Quality;
+
+pub const SURFACE: MeshVertexAttribute =
+    MeshVertexAttribute::new("Surface", 0x0dd5_0001, VertexFormat::Float32x4);
+pub const BAKED: MeshVertexAttribute =
+    MeshVertexAttribute::new("Baked", 0x0dd5_0002, VertexFormat::Float32x4);
+const SHADER: &str = "embedded://oddshift_kit_view/world/paint.wgsl";
+
+pub fn plugin(app: &mut App) {
+    embedded_asset!(app, "paint.wgsl");
+    app.add_plugins(MaterialPlugin::<Paint>::default())
+        .init_resource::<Paints>()
+        .add_systems(PreUpdate, mix.run_if(resource_changed::<Quality>));
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Kind)]
+pub struct Paint {
+    #[texture(0, dimension = "2d_array")]
+    #[sampler(1)]
+    pictures: Handle<Image>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Opaque, and shaded by a pattern.
+    Solid,
+    /// Blended through the glyph atlas: text, screens and particles.
+    Ink,
+    /// The inside of a slightly larger copy, which shows only round the edges.
+    Outline,
+}
+
+#[derive(Resource)]
+pub struct Paints([Handle<Paint>; 3]);
+
+/// How one mesh is lit at present.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lighting {
+    /// Linear. It multiplies the baked lamps, or is all the light that a loose mesh gets.
+    pub tint: Vec3,
+    /// From 0 to 1.
+    pub torch: f32,
+    /// It moves, so it has no baked light.
+    pub loose: bool,
+    pub aimed: bool,
+}
+
+impl Lighting {
+    const BRIGHTEST: f32 = 2.0;
+
+    pub fn tag(self) -> MeshTag {
+        // The square root spends the bits on dim light, where steps would show.
+        let [red, green, blue] =
+            self.tint.to_array().map(|part| ((part / Self::BRIGHTEST).sqrt() * 255.0) as u8);
+        let torch = (self.torch.clamp(0.0, 1.0) * 63.0) as u8;
+        let rest = torch | u8::from(self.loose) << 6 | u8::from(self.aimed) << 7;
+        MeshTag(u32::from_le_bytes([red, green, blue, rest]))
+    }
+}
+
+impl Paints {
+    pub fn of(&self, kind: Kind) -> MeshMaterial3d<Paint> {
+        MeshMaterial3d(self.0[kind as usize].clone())
+    }
+}
+
+impl FromWorld for Paints {
+    fn from_world(world: &mut World) -> Self {
+        Self(std::array::from_fn(|_| world.resource::<Assets<Paint>>().reserve_handle()))
+    }
+}
+
+impl From<&Paint> for Kind {
+    fn from(paint: &Paint) -> Self {
+        paint.kind
+    }
+}
+
+impl Material for Paint {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.kind == Kind::Ink { AlphaMode::Blend } else { AlphaMode::Opaque }
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        descriptor.vertex.buffers = vec![layout.0.get_layout(&[
+            Mesh::ATTRIBUTE_POSITION.at_shader_location(0),
+            Mesh::ATTRIBUTE_NORMAL.at_shader_location(1),
+            Mesh::ATTRIBUTE_COLOR.at_shader_location(2),
+            SURFACE.at_shader_location(3),
+            BAKED.at_shader_location(4),
+        ])?];
+        let (name, culled) = match key.bind_group_data {
+            Kind::Solid => ("SOLID", Face::Back),
+            Kind::Ink => ("INK", Face::Back),
+            Kind::Outline => ("OUTLINE", Face::Front),
+        };
+        descriptor.primitive.cull_mode = Some(culled);
+        descriptor.vertex.shader_defs.push(name.into());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(name.into());
+        }
+        Ok(())
+    }
+}
+
+fn mix(
+    quality: Res<Quality>,
+    paints: Res<Paints>,
+    mut materials: ResMut<Assets<Paint>>,
+    mut images: ResMut<Assets<Image>>,
+) -> Result {
+    let mut sampler = ImageSamplerDescriptor::linear();
+    sampler.set_address_mode(ImageAddressMode::Repeat);
+    match *quality {
+        Quality::Low => sampler.mipmap_filter = ImageFilterMode::Nearest,
+        Quality::Medium | Quality::High => _ = sampler.set_anisotropic_filter(8),
+    }
+    let patterns = images.add(texture(patterns::SIDE, patterns::layers(), &sampler));
+    let glyphs = images.add(texture(lettering::SIDE, vec![lettering::atlas()], &sampler));
+    for (kind, pictures) in
+        [(Kind::Solid, &patterns), (Kind::Ink, &glyphs), (Kind::Outline, &patterns)]
+    {
+        materials.insert(&paints.of(kind).0, Paint { pictures: pictures.clone(), kind })?;
+    }
+    Ok(())
+}
+
+/// An array of square grey pictures, with mipmaps.
+fn texture(side: usize, layers: Vec<Vec<u8>>, sampler: &ImageSamplerDescriptor) -> Image {
+    let (width, count) = (side as u32, layers.len() as u32);
+    let mut image = Image::new_uninit(
+        Extent3d { width, height: width, depth_or_array_layers: count },
+        TextureDimension::D2,
+        TextureFormat::R8Unorm,
+        RenderAssetUsages::RENDER_WORLD,
+    );
+    let levels = layers
+        .into_iter()
+        .flat_map(|layer| std::iter::successors(Some(layer), |larger| halved(larger)));
+    image.data = Some(levels.collect::<Vec<_>>().concat());
+    image.texture_descriptor.mip_level_count = side.ilog2() + 1;
+    image.texture_view_descriptor =
+        Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
+    image.sampler = ImageSampler::Descriptor(sampler.clone());
+    image
+}
+
+fn halved(square: &[u8]) -> Option<Vec<u8>> {
+    let side = square.len().isqrt();
+    let mean = |index: usize| {
+        let corner = index / (side / 2) * 2 * side + index % (side / 2) * 2;
+        let at = |offset: usize| u16::from(square[corner + offset]);
+        ((at(0) + at(1) + at(side) + at(side + 1) + 2) / 4) as u8
+    };
+    (side > 1).then(|| (0..square.len() / 4).map(mean).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mipmap_is_the_mean_of_the_one_before() {
+        let layer = [[0, 0, 40, 40], [0, 0, 40, 40], [0, 200, 8, 8], [200, 0, 8, 8]].concat();
+        let image = texture(4, vec![layer], &default());
+        assert_eq!(image.data.unwrap()[16..], [0, 40, 100, 8, 37]);
+    }
+
+    #[test]
+    fn too_much_light_does_not_spill_into_the_tags_flags() {
+        let glare = Lighting { tint: Vec3::splat(99.0), torch: 9.0, ..default() };
+        assert_eq!(glare.tag().0, u32::MAX >> 2);
+    }
+}

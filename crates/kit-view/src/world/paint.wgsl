@@ -1,0 +1,99 @@
+// Light is worked out for each vertex, so that a pixel costs one texture read and a few sums.
+
+#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var pictures: texture_2d_array<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var filtering: sampler;
+
+// These three match `Lighting::tag`.
+const BRIGHTEST = 2.0;
+const LOOSE = 1u << 30u;
+const AIMED = 1u << 31u;
+
+const SHADE = vec3(0.62, 0.86, 1.2);
+const HAZE = vec3(0.012, 0.02, 0.026);
+const TORCH = vec3(1.0, 0.92, 0.76);
+const OUTLINE = vec3(1.0, 0.86, 0.45);
+
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) colour: vec4<f32>,
+    // The texture's u, v and layer, then the `Shine`.
+    @location(3) surface: vec4<f32>,
+    // Steady light in rgb, and the share of the ceiling lamps' light in a.
+    @location(4) baked: vec4<f32>,
+}
+
+struct Pixel {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) colour: vec4<f32>,
+    @location(1) torch: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    @location(3) @interpolate(flat) layer: u32,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Pixel {
+    let placing = mesh_functions::get_world_from_local(in.instance);
+    let tag = mesh_functions::get_tag(in.instance);
+    var at = (placing * vec4(in.position, 1.0)).xyz;
+    let normal = normalize((placing * vec4(in.normal, 0.0)).xyz);
+    let to_eye = view.world_position - at;
+    let distance = length(to_eye);
+    let facing = saturate(dot(normal, to_eye) / distance);
+
+    let packed = unpack4x8unorm(tag).rgb;
+    let tint = packed * packed * BRIGHTEST;
+    var lamps = in.baked.a;
+    if (tag & LOOSE) != 0u {
+        let above = 0.5 + 0.5 * dot(normal, vec3(0.24, 0.94, 0.24));
+        lamps = (0.14 + 0.8 * above * above + 0.36 * facing) * (0.6 + 0.4 * saturate(at.y / 1.4));
+    }
+    var light = tint * lamps * mix(SHADE, vec3(1.0), saturate(lamps * 1.5)) + in.baked.rgb;
+    if (tag & AIMED) != 0u {
+        light = light * 1.15 + 0.14;
+    }
+    // Strong light levels off, so that pale paint under a lamp keeps its pattern.
+    light = 1.4 * light / (1.0 + 0.4 * light);
+
+    var colour = mix(in.colour.rgb * light, HAZE, min(distance * 0.014, 0.5));
+    var torch = f32((tag >> 24u) & 63u) / 63.0;
+    if in.surface.w > 0.5 {
+        colour = in.colour.rgb * select(vec3(1.0), tint * 2.2, in.surface.w > 1.5);
+        torch = 0.0;
+    }
+#ifdef OUTLINE
+    // Pushed away as well as outward, which keeps lines off the small parts within the shape.
+    at += normal * (0.003 + 0.004 * distance) - to_eye / distance * 0.015;
+#endif
+
+    var out: Pixel;
+    out.clip = view.clip_from_world * vec4(at, 1.0);
+    out.colour = vec4(colour, in.colour.a);
+    out.torch = in.colour.rgb * TORCH * torch * (0.3 + 0.7 * facing) / (0.8 + 0.035 * distance * distance);
+    out.uv = in.surface.xy;
+    out.layer = u32(in.surface.z);
+    return out;
+}
+
+@fragment
+fn fragment(in: Pixel) -> @location(0) vec4<f32> {
+#ifdef OUTLINE
+    return vec4(OUTLINE, 1.0);
+#else
+    let texel = textureSample(pictures, filtering, in.uv, in.layer).r;
+    // The torch is at the eye, so its beam is a disc on the screen.
+    let off_centre = (in.clip.xy - 0.5 * view.viewport.zw) / view.viewport.w;
+    let spread = dot(off_centre, off_centre);
+    let beam = saturate(1.25 - spread * 7.0);
+    let colour = in.colour.rgb * max(1.0 - 0.4 * spread, 0.5) + in.torch * (beam * beam + 0.04);
+#ifdef INK
+    return vec4(colour, in.colour.a * texel);
+#else
+    // A pattern's usual value is 0.8, which leaves it room to lighten as well as darken.
+    return vec4(colour * texel * 1.25, 1.0);
+#endif
+#endif
+}

@@ -1,0 +1,183 @@
+//! Builds all that is fixed in a level when its stage opens, and clears the picture when it closes.
+
+use bevy::{math::bounding::BoundingVolume, prelude::*};
+use oddshift_kit::{
+    Id, Scene,
+    condition::Condition,
+    content::Shape,
+    level::{Placed, Thing},
+};
+use rayon::prelude::*;
+
+use super::{
+    Step, Watching,
+    bake::{Glow, Receiver, RoomLight},
+    model::Livery,
+    mood::Mood,
+    motion::Mounted,
+    piece::{Home, Piece, Pieces},
+    shell,
+    sketch::{Form, linear},
+};
+
+/// A part casts a shadow if it is at least this large in two directions, in metres.
+const BULKY: f32 = 0.24;
+/// Only the largest few parts of a group cast shadows, which bounds the time that baking takes.
+const MOST_BLOCKERS: usize = 4;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, restage.in_set(Step::Stage));
+}
+
+/// What the picture keeps about the stage that it shows.
+#[derive(Resource)]
+pub struct Staged {
+    /// The content, the stage and its level.
+    key: ([u8; 8], Id, u16),
+    lights: Vec<RoomLight>,
+    pub moods: Vec<Mood>,
+    /// For each door, the time until which one can see through it.
+    pub open_until: Vec<f32>,
+}
+
+impl Staged {
+    /// The light, as it burns now, on something loose.
+    pub fn light_at(&self, room: usize, at: Vec3) -> Vec3 {
+        let light = self.lights[room].around(at);
+        light.xyz() + self.moods[room].tint * light.w
+    }
+}
+
+/// One group of a placed model.
+struct Fitting<'a> {
+    placed: &'a Placed,
+    thing: Option<(Id, &'a Thing)>,
+    group: usize,
+    home: Home,
+    /// In the level's space if it is baked, and otherwise in the group's own.
+    form: Form,
+}
+
+struct BuiltRoom<'a> {
+    light: RoomLight,
+    shell: Vec<Form>,
+    fittings: Vec<Fitting<'a>>,
+}
+
+fn restage(
+    watching: Watching,
+    staged: Option<Res<Staged>>,
+    old: Query<Entity, With<Piece>>,
+    mut pieces: Pieces,
+) {
+    let scene = watching.view().map(|(_, scene, _)| scene);
+    let key = scene.map(|scene| (scene.content.digest, scene.stage_id, scene.stage.level));
+    if key == staged.map(|staged| staged.key) {
+        return;
+    }
+    old.iter().for_each(|piece| pieces.commands.entity(piece).despawn());
+    let Some((scene, key)) = scene.zip(key) else {
+        return pieces.commands.remove_resource::<Staged>();
+    };
+
+    let rooms = &scene.level.rooms;
+    let built: Vec<_> = (0..rooms.len()).into_par_iter().map(|room| build(&scene, room)).collect();
+    let mut lights = Vec::new();
+    for (room, BuiltRoom { light, shell, fittings }) in built.into_iter().enumerate() {
+        shell.iter().for_each(|form| _ = pieces.spawn(form, Home::Baked(room), None));
+        fittings.iter().for_each(|fitting| fitting.spawn(&mut pieces));
+        lights.push(light);
+    }
+    let moods = rooms.iter().map(|room| Mood::new(scene.holds(&room.lit))).collect();
+    let open_until = vec![0.0; scene.level.doors.len()];
+    pieces.commands.insert_resource(Staged { key, lights, moods, open_until });
+}
+
+fn build<'a>(scene: &Scene<'a>, room: usize) -> BuiltRoom<'a> {
+    let level = scene.level;
+    let lamps = shell::lamps(level, room);
+    let mut shell = shell::forms(level, room, &lamps);
+    let mut light = RoomLight::new(&level.rooms[room], lamps);
+
+    let things = scene.things().map(|(id, thing)| (&thing.placed, Some((id, thing))));
+    let placed = things.chain(level.props.iter().map(|prop| (prop, None)));
+    let mut fittings = Vec::new();
+    for (placed, thing) in placed.filter(|(placed, _)| placed.room == room) {
+        let door = thing.and_then(|(_, thing)| thing.door);
+        for (group, parts) in placed.model.groups.iter().enumerate() {
+            let home = match (door, parts.motion) {
+                (Some(door), _) => Home::Doorway(level.doors[door].rooms),
+                (None, Some(_)) => Home::Room(room),
+                (None, None) => Home::Baked(room),
+            };
+            let mut fitting = Fitting { placed, thing, group, home, form: default() };
+            fitting.shape(&mut light);
+            fittings.push(fitting);
+        }
+    }
+
+    shell.par_iter_mut().for_each(|form| light.bake(form, Receiver::Shell));
+    for fitting in fittings.iter_mut().filter(|fitting| fitting.home == Home::Baked(room)) {
+        light.bake(&mut fitting.form, Receiver::Model);
+    }
+    BuiltRoom { light, shell, fittings }
+}
+
+impl Fitting<'_> {
+    /// Where the group stands in the level, at rest.
+    fn rest(&self) -> Transform {
+        self.placed.transform * self.placed.model.groups[self.group].origin
+    }
+
+    /// The part of [`rest`](Self::rest) that is in its vertices, and the part left to its entity.
+    fn split(&self) -> (Transform, Transform) {
+        match self.home {
+            Home::Baked(_) => (self.rest(), Transform::IDENTITY),
+            _ => (Transform::IDENTITY, self.rest()),
+        }
+    }
+
+    fn livery(&self) -> Livery<'_> {
+        Livery { label: &self.placed.label, crew: None }
+    }
+
+    /// Makes its form, and adds its lights and shadows to the room's if it is always there.
+    fn shape(&mut self, light: &mut RoomLight) {
+        let lasting = (self.thing)
+            .is_none_or(|(_, thing)| matches!(thing.shown[self.group], Condition::Always(true)));
+        let (mut form, mut blockers) = (Form::default(), Vec::new());
+        for part in &self.placed.model.groups[self.group].parts {
+            let first = form.solid.vertices.len();
+            form.part(part, self.split().0, self.livery());
+            match part.shape {
+                _ if !lasting => {}
+                Shape::Light { range } => {
+                    let at = self.rest() * part.transform.translation;
+                    light.glows.push(Glow { at, colour: linear(part.colour), range });
+                }
+                Shape::Ring { .. } | Shape::Pipe { .. } => {}
+                _ if matches!(self.home, Home::Baked(_)) => {
+                    blockers.extend(form.solid.bounds(first))
+                }
+                _ => {}
+            }
+        }
+        blockers.retain(|blocker| {
+            let wide = (blocker.max - blocker.min).cmpgt(Vec3A::splat(BULKY));
+            wide.bitmask().count_ones() >= 2 && blocker.max.y > 0.15
+        });
+        blockers.sort_by(|a, b| b.visible_area().total_cmp(&a.visible_area()));
+        light.blockers.extend(blockers.into_iter().take(MOST_BLOCKERS));
+        self.form = form;
+    }
+
+    fn spawn(&self, pieces: &mut Pieces) {
+        let (group, id) = (&self.placed.model.groups[self.group], self.thing.map(|(id, _)| id));
+        let at = self.split().1;
+        let mut piece = pieces.spawn(&self.form, self.home, id);
+        piece.insert(at);
+        if self.group > 0 {
+            piece.insert(Mounted::new(self.group, group.motion, at, Transform::IDENTITY));
+        }
+    }
+}

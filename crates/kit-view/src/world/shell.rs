@@ -1,0 +1,214 @@
+//! The fabric of a room, derived from its plan: floor, walls, ceiling, frames, signs and fittings.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    content::Pattern,
+    level::{DOOR_HEIGHT, DOOR_WIDTH, Level, Room, WALL},
+};
+
+use super::{
+    lettering,
+    model::LIFT,
+    sketch::{Coat, Form, Shine, cuts, linear},
+};
+
+/// Metres between vertices, which is the finest detail that baked light has.
+const FLOOR_GRID: f32 = 0.4;
+const WALL_GRID: f32 = 0.55;
+const CEILING_GRID: f32 = 0.8;
+/// The heights between which the painted band runs.
+const BAND: [f32; 2] = [1.02, 1.16];
+const FRAME: f32 = 0.15;
+/// The usual distance between lamps, and the greatest height at which one hangs.
+const LAMP_SPACING: f32 = 4.4;
+const LAMP_HEIGHT: f32 = 4.4;
+const IRON: [u8; 3] = [44, 51, 58];
+const STEEL: [u8; 3] = [120, 130, 138];
+
+/// Where a room's lamps shine from. None hangs inside tall furniture.
+pub fn lamps(level: &Level, index: usize) -> Vec<Vec3> {
+    let room = &level.rooms[index];
+    let (inside, bays) = (room.inside(), bays(room));
+    let furniture = level.things.iter().map(|thing| &thing.placed).chain(&level.props);
+    let blocks: Vec<_> = furniture
+        .filter(|placed| placed.room == index && placed.model.solid)
+        .map(|placed| placed.block())
+        .collect();
+    (0..bays.element_product())
+        .map(|bay| (uvec2(bay % bays.x, bay / bays.x).as_vec2() + 0.5) / bays.as_vec2())
+        .map(|share| inside.min + inside.size() * share)
+        .map(|at| vec3(at.x, (room.height - 0.2).min(LAMP_HEIGHT), at.y))
+        .filter(|at| !blocks.iter().any(|block| block.contains(*at)))
+        .collect()
+}
+
+/// The floor, the ceiling and each wall apart, so that those out of sight can be left out.
+pub fn forms(level: &Level, index: usize, lamps: &[Vec3]) -> Vec<Form> {
+    let room = &level.rooms[index];
+    let (Rect { min, max }, size) = (room.inside(), room.inside().size());
+    let walls = [
+        (min, 0.0, size.x),
+        (max, PI, size.x),
+        (min.with_y(max.y), FRAC_PI_2, size.y),
+        (min.with_x(max.x), -FRAC_PI_2, size.y),
+    ];
+    let walls = walls.map(|(start, yaw, length)| {
+        let place = Transform::from_xyz(start.x, 0.0, start.y);
+        wall(level, index, place.with_rotation(Quat::from_rotation_y(yaw)), length)
+    });
+    [floor(room), ceiling(room, lamps)].into_iter().chain(walls).collect()
+}
+
+/// How many lamps there are each way.
+fn bays(room: &Room) -> UVec2 {
+    (room.area.size() / LAMP_SPACING).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(6))
+}
+
+/// Papered and panelled rooms are spared the works of a plant.
+fn is_industrial(room: &Room) -> bool {
+    !matches!(room.walls.pattern, Pattern::Wallpaper | Pattern::Boards)
+}
+
+fn floor(room: &Room) -> Form {
+    let (mut form, Rect { min, max }) = (Form::default(), room.inside());
+    let (xs, ys) = (cuts(&[min.x, max.x], FLOOR_GRID), cuts(&[-max.y, -min.y], FLOOR_GRID));
+    form.at(Transform::from_rotation(Quat::from_rotation_x(-FRAC_PI_2)));
+    form.solid.sheet(&xs, &ys, room.floor.into(), |_| true);
+    form
+}
+
+/// `place` is its left end as seen from within, with +Z into the room.
+fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
+    let (room, mut form) = (&level.rooms[index], Form::default());
+    let to_wall = place.compute_affine().inverse();
+    let mut doorways: Vec<_> = (level.doors.iter())
+        .filter_map(|door| {
+            let at = to_wall.transform_point3(door.transform().translation);
+            Some((at.x, door.beyond(index)?)).filter(|_| (at.z + WALL).abs() < 0.01)
+        })
+        .collect();
+    doorways.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let jambs = doorways.iter().flat_map(|(x, _)| [x - DOOR_WIDTH / 2.0, x + DOOR_WIDTH / 2.0]);
+    let stops: Vec<_> = [0.0].into_iter().chain(jambs).chain([length]).collect();
+
+    let (walls, trim) = (Coat::from(room.walls), Coat::of(room.trim));
+    let courses = [
+        (&[0.0, BAND[0]][..], walls.shaded(0.55)),
+        (&BAND, trim),
+        (&[BAND[1], DOOR_HEIGHT, room.height], walls),
+    ];
+    let is_wall = |at: Vec2| {
+        at.y > DOOR_HEIGHT || doorways.iter().all(|(x, _)| (at.x - x).abs() > DOOR_WIDTH / 2.0)
+    };
+    let solid = &mut form.at(place).solid;
+    for (heights, coat) in courses {
+        solid.sheet(&cuts(&stops, WALL_GRID), &cuts(heights, WALL_GRID), coat, is_wall);
+    }
+    for run in stops.chunks(2).filter(|run| run[1] > run[0]) {
+        let middle = vec3(run[0].midpoint(run[1]), 0.07, 0.0);
+        solid.cuboid(middle, vec3(run[1] - run[0], 0.15, 0.04), trim.shaded(0.4));
+    }
+    let cornice = vec3(length / 2.0, room.height - 0.05, 0.0);
+    solid.cuboid(cornice, vec3(length, 0.12, 0.04), trim.shaded(0.4));
+    for (x, beyond) in doorways {
+        doorway(form.at(place * Transform::from_xyz(x, 0.0, 0.0)), room, &level.rooms[beyond]);
+    }
+    form
+}
+
+/// This room's half of a frame, and the sign that names the room beyond.
+fn doorway(form: &mut Form, room: &Room, beyond: &Room) {
+    let (Form { solid, ink }, frame) = (form, Coat::of(room.trim).shaded(0.7));
+    let (depth, z) = (WALL + 0.06, (0.06 - WALL) / 2.0);
+    let (half, top) = (DOOR_WIDTH / 2.0 + FRAME / 2.0 - 0.02, DOOR_HEIGHT - 0.02);
+    for x in [-half, half] {
+        solid.cuboid(vec3(x, top / 2.0, z), vec3(FRAME, top + 0.06, depth), frame);
+    }
+    let head = vec3(2.0 * half + FRAME + 0.04, FRAME, depth + 0.02);
+    solid.cuboid(vec3(0.0, top + FRAME / 2.0, z), head, frame);
+    // It closes the gap between the two halves, which a door's leaf slides through.
+    let lining = vec3(0.02, top, 0.1);
+    for x in [-1.0, 1.0].map(|side| side * (DOOR_WIDTH / 2.0 + 0.01)) {
+        solid.cuboid(vec3(x, top / 2.0, -WALL), lining, Coat::of(IRON));
+    }
+    solid.cuboid(vec3(0.0, top + 0.03, -WALL), vec3(DOOR_WIDTH, 0.02, 0.1), Coat::of(IRON));
+    let sill = Coat { pattern: Pattern::Tread, ..Coat::of(STEEL) };
+    solid.cuboid(vec3(0.0, 0.0, z), vec3(DOOR_WIDTH, 0.02, depth), sill);
+
+    let name = beyond.name.to_uppercase();
+    let size = vec2((lettering::width(&name) * 0.2 + 0.3).clamp(1.0, 1.9), 0.28);
+    let middle = vec2(0.0, (top + FRAME + 0.19).min(room.height - size.y / 2.0));
+    solid.cuboid(middle.extend(0.05), size.extend(0.1), Coat::of([20, 25, 30]));
+    let stripe = (middle - Vec2::Y * 0.105).extend(0.1);
+    solid.cuboid(stripe, vec3(size.x - 0.1, 0.018, 0.006), Coat::of(beyond.trim).glowing());
+    ink.place.translation += ink.place.back() * (0.1 + LIFT);
+    let area = Rect::from_center_size(middle + Vec2::Y * 0.018, size - vec2(0.16, 0.06));
+    ink.write_within(&name, area, 0.2, Coat::of([236, 240, 226]).glowing());
+}
+
+fn ceiling(room: &Room, lamps: &[Vec3]) -> Form {
+    let (mut form, Rect { min, max }) = (Form::default(), room.inside());
+    let pattern = if is_industrial(room) { Pattern::Concrete } else { Pattern::Panel };
+    let coat =
+        Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(Vec3::splat(0.3), 0.6)) };
+    let overhead = Transform::from_xyz(0.0, room.height, 0.0);
+    let (xs, ys) = (cuts(&[min.x, max.x], CEILING_GRID), cuts(&[min.y, max.y], CEILING_GRID));
+    form.at(overhead.with_rotation(Quat::from_rotation_x(FRAC_PI_2)));
+    form.solid.sheet(&xs, &ys, coat, |_| true);
+
+    // From here on, X runs the long way of the room.
+    let (middle, size, bays) = (room.inside().center(), room.inside().size(), bays(room));
+    let (turn, size, bays) = if size.x >= size.y {
+        (Quat::IDENTITY, size, bays.x)
+    } else {
+        (Quat::from_rotation_y(FRAC_PI_2), size.yx(), bays.y)
+    };
+    form.at(Transform::from_xyz(middle.x, room.height, middle.y).with_rotation(turn));
+    let beam = if is_industrial(room) { Coat::of(STEEL).shaded(0.6) } else { Coat::of(room.trim) };
+    let depth = (room.height * 0.07).min(room.height - DOOR_HEIGHT - 0.3).max(0.1);
+    for x in (1..bays).map(|bay| size.x * (bay as f32 / bays as f32 - 0.5)) {
+        form.solid.cuboid(vec3(x, -depth / 2.0, 0.0), vec3(0.16, depth, size.y), beam);
+        form.solid.cuboid(vec3(x, -depth, 0.0), vec3(0.32, 0.04, size.y), beam);
+    }
+    if is_industrial(room) {
+        cable_tray(&mut form, room, size, depth);
+    }
+    for lamp in lamps {
+        fixture(
+            form.at(Transform::from_translation(*lamp).with_rotation(turn)),
+            room.height - lamp.y,
+        );
+    }
+    form
+}
+
+/// It runs the length of the room, under beams that are `depth` deep.
+fn cable_tray(form: &mut Form, room: &Room, size: Vec2, depth: f32) {
+    let (y, z) = (-depth - 0.1, size.y / 2.0 - 0.5);
+    let (solid, steel) = (&mut form.solid, Coat::of(STEEL));
+    for side in [-0.17, 0.17] {
+        solid.cuboid(vec3(0.0, y + 0.02, z + side), vec3(size.x, 0.07, 0.015), steel);
+    }
+    for x in cuts(&[0.4 - size.x / 2.0, size.x / 2.0 - 0.4], 1.3) {
+        solid.cuboid(vec3(x, y - 0.02, z), vec3(0.06, 0.02, 0.4), steel);
+        solid.cuboid(vec3(x, y / 2.0, z - 0.19), vec3(0.02, -y, 0.02), steel);
+    }
+    for (side, colour) in [(-0.09, IRON), (0.0, room.trim), (0.09, [150, 50, 40])] {
+        let ends = [-0.5, 0.5].map(|end| vec3(end * size.x, y + 0.02, z + side));
+        solid.pipe(&ends, 0.028, Coat::of(colour));
+    }
+}
+
+/// A pair of tubes under a hood that hangs `drop` below the ceiling.
+fn fixture(form: &mut Form, drop: f32) {
+    let (solid, iron) = (&mut form.solid, Coat::of(IRON));
+    solid.cuboid(vec3(0.0, 0.07, 0.0), vec3(1.4, 0.08, 0.38), Coat::of(STEEL));
+    for side in [-1.0, 1.0] {
+        let tube = Coat { shine: Shine::Lamp, ..Coat::of([255; 3]) };
+        solid.cuboid(vec3(0.0, 0.01, side * 0.085), vec3(1.24, 0.044, 0.1), tube);
+        solid.cuboid(vec3(side * 0.65, 0.01, 0.0), vec3(0.04, 0.07, 0.32), iron);
+        solid.cuboid(vec3(side * 0.5, 0.05 + drop / 2.0, 0.0), vec3(0.02, drop, 0.02), iron);
+    }
+}
