@@ -135,6 +135,15 @@ impl Client {
         &self.readings
     }
 
+    /// The screen that this player is holding, and what it shows.
+    pub fn held_reading(&self) -> Option<(Id, Reading)> {
+        let (scene, me) = self.view()?;
+        self.readings.iter().find_map(|reading| {
+            let screen = scene.thing_id(reading.source(&scene)?.screen);
+            (scene.lease(screen).user() == Some(me)).then_some((screen, *reading))
+        })
+    }
+
     /// A thing's turn. A use by this player shows at once, before the host has confirmed it.
     pub fn turn(&self, id: Id) -> Turn {
         match self.anticipated {
