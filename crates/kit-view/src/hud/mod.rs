@@ -1,3 +1,118 @@
-use bevy::prelude::*;
+//! What is written over the picture, and where each part of it stands.
 
-pub(crate) fn plugin(_app: &mut App) {}
+mod aim;
+mod belt;
+mod bindings;
+mod captions;
+mod console;
+mod crew;
+mod grain;
+mod guide;
+mod markers;
+mod objectives;
+mod panel;
+mod report;
+pub mod style;
+mod tips;
+mod vitals;
+
+use bevy::{prelude::*, ui::UiSystems};
+use oddshift_kit::Client;
+
+pub use self::{
+    bindings::{Action, BINDINGS, Switch},
+    report::DismissReport,
+    tips::MenuTip,
+};
+use self::{
+    panel::{refresh, slot},
+    style::{column, whole_window},
+};
+
+/// Whether a menu lies over the game. The HUD hides under one.
+#[derive(Resource, Default, PartialEq)]
+pub struct Covered(pub bool);
+
+#[derive(Component)]
+struct Hud;
+
+/// The HUD notes what it must remember, and then draws.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+enum Phase {
+    Note,
+    Draw,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let panels = (
+        refresh::<objectives::Objectives>,
+        refresh::<crew::Crew>,
+        refresh::<captions::Briefing>,
+        refresh::<captions::Announcement>,
+        refresh::<captions::Captions>,
+        refresh::<aim::Prompt>,
+        refresh::<console::Console>,
+        refresh::<vitals::Downed>,
+        refresh::<vitals::Harm>,
+        refresh::<vitals::Sprint>,
+        refresh::<belt::Belt>,
+        refresh::<tips::Tips>,
+        refresh::<report::Closing>,
+    );
+    app.init_resource::<Covered>()
+        .init_resource::<MenuTip>()
+        .add_plugins((style::plugin, guide::plugin, captions::plugin, report::plugin))
+        .configure_sets(PostUpdate, (Phase::Note, Phase::Draw).chain().before(UiSystems::Prepare))
+        .add_systems(Startup, lay_out)
+        .add_systems(
+            PostUpdate,
+            (hide, panels, aim::fill_ring, markers::place, grain::scatter).in_set(Phase::Draw),
+        );
+}
+
+fn lay_out(mut commands: Commands) {
+    let edge = px(12);
+    let floating =
+        |align_items| Node { position_type: PositionType::Absolute, align_items, ..column(5.0) };
+    let start = || floating(AlignItems::Start);
+    let end = || floating(AlignItems::End);
+    let middle = || Node { width: percent(100), ..floating(AlignItems::Center) };
+    let parts = children![
+        (whole_window(), grain::Grain),
+        (whole_window(), markers::Markers),
+        (Node { left: edge, top: edge, ..start() }, children![slot::<objectives::Objectives>()]),
+        (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
+        (
+            Node { top: edge, ..middle() },
+            children![slot::<captions::Briefing>(), slot::<captions::Announcement>()],
+        ),
+        aim::crosshair(),
+        (
+            Node { top: percent(50), margin: UiRect::top(px(34)), ..middle() },
+            children![slot::<aim::Prompt>(), slot::<console::Console>(), slot::<vitals::Downed>()],
+        ),
+        (
+            Node { left: edge, bottom: edge, ..start() },
+            children![slot::<vitals::Sprint>(), slot::<vitals::Harm>()],
+        ),
+        (
+            Node { bottom: edge, ..middle() },
+            children![slot::<captions::Captions>(), slot::<belt::Belt>()],
+        ),
+        (Node { right: edge, bottom: edge, ..end() }, children![slot::<tips::Tips>()]),
+        (
+            Node { height: percent(100), justify_content: JustifyContent::Center, ..middle() },
+            children![slot::<report::Closing>()],
+        ),
+    ];
+    commands.spawn((Hud, whole_window(), Visibility::Hidden, parts));
+}
+
+fn hide(
+    client: Option<Res<Client>>,
+    covered: Res<Covered>,
+    mut hud: Single<&mut Visibility, With<Hud>>,
+) {
+    let shown = !covered.0 && client.is_some_and(|client| client.view().is_some());
+    hud.set_if_neq(if shown { Visibility::Inherited } else { Visibility::Hidden });
+}

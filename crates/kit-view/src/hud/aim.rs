@@ -1,0 +1,107 @@
+//! The middle of the screen: the dot, the progress ring, and the prompt or the refusal.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use oddshift_kit::turn::Turn;
+
+use super::{
+    Action,
+    panel::{Panel, Seen, Sources},
+    style::*,
+};
+
+/// Stands for the key in a prompt until it is drawn. No name can hold it.
+const KEY: &str = "\0";
+
+#[derive(Component)]
+pub struct Ring;
+
+pub fn crosshair() -> impl Bundle {
+    let circle = |size: f32, border: f32| Node {
+        position_type: PositionType::Absolute,
+        width: px(size),
+        height: px(size),
+        border: UiRect::all(px(border)),
+        border_radius: BorderRadius::MAX,
+        ..default()
+    };
+    let centre = Node {
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        ..whole_window()
+    };
+    let dot = (circle(6.0, 1.0), BackgroundColor(PAPER), BorderColor::all(SMOKE));
+    (centre, children![dot, (circle(46.0, 6.0), BorderGradient::default(), Ring)])
+}
+
+pub fn fill_ring(sources: Sources, mut ring: Single<&mut BorderGradient, With<Ring>>) {
+    let gradient = sources.seen().and_then(|seen| {
+        // Someone who is down watches their own revival.
+        let target = if seen.scene.is_standing(seen.me) { seen.target()? } else { seen.me };
+        let turn = seen.client.turn(target);
+        let colour = match turn {
+            Turn::Resting => return None,
+            Turn::Turning(_) => YELLOW,
+            Turn::Kept(_) => GREEN,
+            Turn::Rewinding(_) => RED,
+        };
+        let angle = turn.progress(seen.scene.now) * TAU;
+        let stops = [(colour, 0.0), (colour, angle), (SMOKE, angle), (SMOKE, TAU)];
+        let stops = stops.map(|(colour, angle)| AngularColorStop::new(colour, angle));
+        Some(ConicGradient::new(UiPosition::CENTER, stops.into()))
+    });
+    ring.set_if_neq(gradient.map(BorderGradient::from).unwrap_or_default());
+}
+
+#[derive(PartialEq, Default)]
+pub struct Prompt {
+    /// What a press would do.
+    offer: Option<String>,
+    /// Why a press would do nothing, or what an item is for.
+    remark: String,
+    /// Why the last press did nothing.
+    refusal: String,
+}
+
+impl Panel for Prompt {
+    fn read(seen: &Seen) -> Option<Self> {
+        let Seen { scene, me, client, .. } = *seen;
+        if client.held_reading().is_some() || !scene.is_standing(me) {
+            return None;
+        }
+        let refusal = client.told().map(|why| scene.refusal_words(why)).unwrap_or_default();
+        let (offer, remark) = match seen.target().map(|id| (id, scene.prompt(me, id, KEY))) {
+            Some((id, Ok(offer))) => {
+                (Some(offer), scene.item_kind(id).map(|kind| kind.description.clone()))
+            }
+            Some((_, Err(why))) => (None, Some(why).filter(|why| *why != refusal)),
+            None => (None, None),
+        };
+        let prompt = Self { offer, remark: remark.unwrap_or_default(), refusal };
+        (prompt != Self::default()).then_some(prompt)
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let node = Node { align_items: AlignItems::Center, max_width: px(420), ..column(3.0) };
+        ui.spawn(card(node)).with_children(|ui| {
+            if let Some(offer) = &self.offer {
+                let (before, deed) = offer.split_once(KEY).unwrap_or(("", offer));
+                ui.spawn(row(6.0)).with_children(|ui| {
+                    if !before.is_empty() {
+                        ui.spawn(text(before.trim(), 15.0, PAPER));
+                    }
+                    ui.spawn(keycap(Action::Use.key()));
+                    ui.spawn(bold(deed.trim_start_matches([':', ' ']), 15.0, PAPER));
+                });
+            }
+            if !self.remark.is_empty() {
+                let size = if self.offer.is_some() { 12.0 } else { 15.0 };
+                ui.spawn((text(&self.remark, size, DIM), centred()));
+            }
+            if !self.refusal.is_empty() {
+                ui.spawn((bold(&self.refusal, 15.0, RED), centred()));
+            }
+        });
+    }
+}

@@ -1,0 +1,124 @@
+//! Works out which objective is most at hand, and the next step toward it, with the bots' planner.
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Client, Id, Scene,
+    bot::{Planner, Step, route},
+    clock::{Tick, ticks},
+    content::Difficulty,
+    level::{DOOR_HEIGHT, Objective, Route},
+    report::Report,
+};
+
+use super::Phase;
+
+const THINK_EVERY: Tick = ticks(0.3);
+/// How many metres nearer an objective counts for being the one at hand, so that the hint stays put.
+const LOYALTY: f32 = 8.0;
+/// And for the player's carrying what it needs.
+const EQUIPPED: f32 = 100.0;
+
+#[derive(Resource, Default)]
+pub struct Guide {
+    thought: Option<(Id, Tick)>,
+    open: Vec<usize>,
+    pub at_hand: Option<usize>,
+    /// The objective that was done last, and when this player saw that.
+    pub last_done: Option<(usize, Tick)>,
+    /// Only in a lobby and on easy.
+    pub waypoint: Option<Waypoint>,
+}
+
+pub struct Waypoint {
+    pub at: Vec3,
+    pub target: Option<Id>,
+    pub words: String,
+    /// It marks the next doorway on the way, and not the step itself.
+    pub is_doorway: bool,
+}
+
+struct Way {
+    objective: usize,
+    step: Step,
+    route: Route,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Guide>().add_systems(PostUpdate, think.in_set(Phase::Note));
+}
+
+fn think(client: Option<Res<Client>>, mut guide: ResMut<Guide>) {
+    let view = client.as_ref().filter(|client| !client.is_added()).and_then(|client| client.view());
+    let Some((scene, me)) = view else { return *guide = default() };
+    match guide.thought {
+        Some((stage, _)) if stage != scene.stage_id => *guide = default(),
+        Some((_, when)) if scene.now.abs_diff(when) < THINK_EVERY => return,
+        _ => {}
+    }
+    let objectives = &scene.level.script.objectives;
+    let done = guide.open.iter().find(|index| scene.signal(objectives[**index].signal));
+    let open: Vec<_> = scene.open_objectives().map(|(index, _)| index).collect();
+    let ways = open.iter().filter_map(|index| way(&scene, me, *index, &objectives[*index]));
+    let cost = |way: &Way| cost(&scene, me, way, guide.at_hand);
+    let best = ways.min_by(|a, b| cost(a).total_cmp(&cost(b)));
+    let is_guided = scene.level.is_lobby || scene.stage.difficulty == Difficulty::Easy;
+    *guide = Guide {
+        thought: Some((scene.stage_id, scene.now)),
+        at_hand: best.as_ref().map(|way| way.objective).or(open.first().copied()),
+        last_done: done.map(|index| (*index, scene.now)).or(guide.last_done),
+        waypoint: best.filter(|_| is_guided).and_then(|way| waypoint(&scene, me, &way)),
+        open,
+    };
+}
+
+fn way(scene: &Scene, me: Id, index: usize, objective: &Objective) -> Option<Way> {
+    let plan = Planner::new(scene, me).to_make(&objective.done, true)?;
+    let help_of = |user| plan.help.iter().find(|id| scene.lease(**id).user() == user).copied();
+    let step =
+        (help_of(Some(me)).map(Step::Keep)).or(plan.step).or(help_of(None).map(Step::Keep))?;
+    Some(Way { objective: index, step, route: route(scene, me, step)? })
+}
+
+/// The lowest is the most at hand.
+fn cost(scene: &Scene, me: Id, way: &Way, at_hand: Option<usize>) -> f32 {
+    let in_reach = |target| scene.can_reach(me, target, *scene.rules.reach).is_ok();
+    if scene.level.is_lobby {
+        // A checklist goes in order, and a crew that has done a shift needs only its last line.
+        let order = way.objective as f32;
+        return match scene.get::<Report>(scene.stage_id) {
+            Some(_) => -order,
+            None if way.step.target().is_some_and(in_reach) => way.route.metres - EQUIPPED,
+            None => order,
+        };
+    }
+    if scene.level.script.objectives[way.objective].urgent {
+        return f32::MIN;
+    }
+    let loyalty = if at_hand == Some(way.objective) { LOYALTY } else { 0.0 };
+    let equipped = if matches!(way.step, Step::Use { tool: Some(_), .. }) { EQUIPPED } else { 0.0 };
+    way.route.metres - loyalty - equipped
+}
+
+fn waypoint(scene: &Scene, me: Id, way: &Way) -> Option<Waypoint> {
+    let target = way.step.target();
+    let at = match way.step {
+        Step::Stand(at) => at,
+        _ => scene.position(target?)?,
+    };
+    let name = target.map_or("Here", |target| scene.name(target));
+    let words = match way.step {
+        Step::Use { tool: Some(tool), .. } if scene.hand(me) != Some(tool) => {
+            format!("{name} (take out: {})", scene.name(tool))
+        }
+        _ => name.into(),
+    };
+    Some(match way.route.doors.first().map(|(door, _)| &scene.level.doors[*door]) {
+        Some(door) => {
+            let room = target.map_or("", |target| scene.room_name(target));
+            let at = Vec3::new(door.at.x, DOOR_HEIGHT * 0.75, door.at.y);
+            let target = door.thing.map(|thing| scene.thing_id(thing));
+            Waypoint { at, target, words: format!("{name}, {room}"), is_doorway: true }
+        }
+        None => Waypoint { at, target, words, is_doorway: false },
+    })
+}

@@ -1,0 +1,165 @@
+//! Labels pinned to places in the world: name tags, the downed, calls, and the next step.
+
+use bevy::prelude::*;
+use oddshift_kit::call::Call;
+
+use super::{
+    captions::live_calls,
+    panel::{Seen, Sources},
+    style::*,
+};
+use crate::Eye;
+
+/// How far from the middle of the screen a marker may go, where 1 is its edge.
+const BOUNDS: Vec2 = Vec2::new(0.8, 0.62);
+/// Metres within which a teammate in sight wears a name tag.
+const TAG_RANGE: f32 = 25.0;
+/// Metres from the eye to above the hat.
+const OVER_EYE: f32 = 0.42;
+
+#[derive(Component)]
+pub struct Markers;
+
+/// How a marker looks. One that looks the same from frame to frame is only moved.
+#[derive(Component, PartialEq)]
+pub struct Marker {
+    words: String,
+    colour: Color,
+    /// The character of its icon. One with none is a name tag, which does not keep to the screen.
+    picture: Option<char>,
+}
+
+fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
+    let scene = seen.scene;
+    let marker = |words: &str, colour, picture: Option<Icon>| Marker {
+        words: words.into(),
+        colour,
+        picture: picture.map(Icon::unicode),
+    };
+    let mut markers = Vec::new();
+    for (id, player) in scene.players().filter(|(id, _)| *id != seen.me) {
+        let body = scene.body(id);
+        let feet = seen.client.drawn_at(id, share).map_or(body.feet, |drawn| drawn.translation);
+        let head = feet + body.eye() - body.feet;
+        if !scene.is_standing(id) {
+            markers.push((marker(&player.name, RED, Some(Icon::HeartPulse)), feet + Vec3::Y * 0.6));
+        } else if head.distance(eye) < TAG_RANGE && scene.is_clear(eye, head, None) {
+            markers
+                .push((marker(&player.name, seen.colour_of(id), None), head + Vec3::Y * OVER_EYE));
+        }
+    }
+    for (by, call) in live_calls(seen) {
+        // A call to this player is from the caller's place.
+        let call = if call == Call::Point(seen.me) { Call::Point(by) } else { call };
+        let look = marker(scene.name(by), seen.colour_of(by), Some(Icon::MapPin));
+        markers.extend(scene.call_position(call).map(|at| (look, at)));
+    }
+    if let Some(waypoint) = &seen.guide.waypoint
+        && seen.report.is_none()
+        && (waypoint.target.is_none() || waypoint.target != seen.target())
+    {
+        let picture = if waypoint.is_doorway { Icon::DoorOpen } else { Icon::Target };
+        markers.push((marker(&waypoint.words, YELLOW, Some(picture)), waypoint.at));
+    }
+    markers
+}
+
+/// Where a point in the eye's own space falls on the screen, from -1 to 1 with Y up. One that
+/// falls outside the [`BOUNDS`] also gets the place on them that points its way.
+fn project(point: Vec3, clip_from_view: Mat4) -> (Vec2, Option<Vec2>) {
+    if point.z > -0.05 {
+        return (Vec2::INFINITY, Some(Vec2::new(BOUNDS.x.copysign(point.x), 0.0)));
+    }
+    let at = clip_from_view.project_point3(point).xy();
+    let excess = (at.abs() / BOUNDS).max_element();
+    (at, (excess > 1.0).then(|| at / excess))
+}
+
+fn arrow(edge: Vec2) -> Icon {
+    match (edge.x.abs() / BOUNDS.x >= edge.y.abs() / BOUNDS.y, edge.x > 0.0, edge.y > 0.0) {
+        (true, true, _) => Icon::ArrowRight,
+        (true, false, _) => Icon::ArrowLeft,
+        (false, _, true) => Icon::ArrowUp,
+        (false, _, false) => Icon::ArrowDown,
+    }
+}
+
+pub fn place(
+    sources: Sources,
+    time: Res<Time<Fixed>>,
+    eye: Single<(&Transform, &Projection), With<Eye>>,
+    layer: Single<Entity, With<Markers>>,
+    mut shown: Query<(Entity, &Marker, &mut UiTransform)>,
+    mut commands: Commands,
+) {
+    let (eye, clip_from_view) = (eye.0, eye.1.get_clip_from_view());
+    let wanted =
+        sources.seen().map(|seen| wanted(&seen, eye.translation, time.overstep_fraction()));
+    let mut spare: Vec<_> = shown.iter_mut().collect();
+    for (mut marker, at) in wanted.into_iter().flatten() {
+        let at = match project(eye.rotation.inverse() * (at - eye.translation), clip_from_view) {
+            (_, Some(edge)) if marker.picture.is_some() => {
+                marker.picture = Some(arrow(edge).unicode());
+                edge
+            }
+            (at, _) if at.abs().max_element() <= 1.0 => at,
+            _ => continue,
+        };
+        let place = UiTransform::from_xy(vw(50.0 + at.x * 50.0), vh(50.0 - at.y * 50.0));
+        match spare.iter().position(|(_, shown, _)| **shown == marker) {
+            Some(index) => _ = spare.swap_remove(index).2.set_if_neq(place),
+            None => {
+                let mut entity = commands.spawn((place, ChildOf(*layer)));
+                entity.with_children(|ui| marker.draw(ui)).insert((anchor(), marker));
+            }
+        }
+    }
+    for (entity, ..) in spare {
+        commands.entity(entity).despawn();
+    }
+}
+
+/// A point that its children stand on.
+fn anchor() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: px(0),
+        height: px(0),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::End,
+        ..column(2.0)
+    }
+}
+
+impl Marker {
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let (node, backing) = card(row(0.0));
+        let node = Node { padding: UiRect::axes(px(6), px(2)), flex_shrink: 0.0, ..node };
+        let words = (bold(&self.words, 12.0, self.colour), TextLayout::no_wrap());
+        ui.spawn((node, backing, children![words]));
+        if let Some(picture) = self.picture.and_then(|picture| Icon::try_from(picture).ok()) {
+            let disc = Node {
+                padding: UiRect::all(px(3)),
+                border_radius: BorderRadius::MAX,
+                flex_shrink: 0.0,
+                ..default()
+            };
+            ui.spawn((disc, BackgroundColor(self.colour), children![icon(picture, 14.0, INK)]));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_out_of_view_points_the_shorter_way_round() {
+        let lens = PerspectiveProjection::default().get_clip_from_view();
+        let pointing = |point| project(point, lens).1.map(|edge| arrow(edge).unicode());
+        assert_eq!(pointing(Vec3::new(0.1, 0.1, -5.0)), None);
+        assert_eq!(pointing(Vec3::new(9.0, 0.0, -1.0)), Some(Icon::ArrowRight.unicode()));
+        assert_eq!(pointing(Vec3::new(-0.5, 0.0, 5.0)), Some(Icon::ArrowLeft.unicode()));
+        assert_eq!(pointing(Vec3::new(0.0, -2.0, -1.0)), Some(Icon::ArrowDown.unicode()));
+    }
+}

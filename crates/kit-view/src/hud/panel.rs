@@ -1,0 +1,108 @@
+//! A panel is a plain value read from the game. It is drawn again only when that value changes.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use oddshift_kit::{
+    Client, Id, Scene,
+    clock::{Tick, seconds},
+    player::Player,
+    report::Report,
+};
+
+use super::{MenuTip, captions::Arrival, guide::Guide, report::Dismissed, style::PAPER};
+use crate::SEAT_COLOURS;
+
+pub trait Panel: PartialEq + Sized + Send + Sync + 'static {
+    /// None while it has nothing to show.
+    fn read(seen: &Seen) -> Option<Self>;
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands);
+}
+
+/// All that the HUD may know.
+pub struct Seen<'a> {
+    pub client: &'a Client,
+    pub scene: Scene<'a>,
+    pub me: Id,
+    pub guide: &'a Guide,
+    pub menu_tip: Option<&'static str>,
+    /// Seconds since this player came to this stage.
+    pub since_arrival: f32,
+    /// The closing report, until it is put away.
+    pub report: Option<&'a Report>,
+}
+
+#[derive(SystemParam)]
+pub struct Sources<'w> {
+    client: Option<Res<'w, Client>>,
+    guide: Res<'w, Guide>,
+    menu_tip: Res<'w, MenuTip>,
+    arrival: Res<'w, Arrival>,
+    dismissed: Res<'w, Dismissed>,
+}
+
+impl Sources<'_> {
+    pub fn seen(&self) -> Option<Seen<'_>> {
+        let client = self.client.as_deref()?;
+        let (scene, me) = client.view()?;
+        Some(Seen {
+            client,
+            scene,
+            me,
+            guide: &self.guide,
+            menu_tip: self.menu_tip.0,
+            since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
+            report: scene
+                .get(scene.stage_id)
+                .filter(|report| self.dismissed.0.as_ref() != Some(report)),
+        })
+    }
+}
+
+impl Seen<'_> {
+    pub fn seconds_since(&self, tick: Tick) -> f32 {
+        seconds(self.scene.now.saturating_sub(tick))
+    }
+
+    /// Rounded up, as a countdown shows them.
+    pub fn seconds_until(&self, tick: Tick) -> u32 {
+        seconds(tick.saturating_sub(self.scene.now)).ceil() as u32
+    }
+
+    pub fn colour_of(&self, player: Id) -> Color {
+        let seat = self.scene.get::<Player>(player).map(|player| usize::from(player.seat));
+        seat.and_then(|seat| SEAT_COLOURS.get(seat).copied()).unwrap_or(PAPER)
+    }
+
+    /// What the player is using, or else aiming at.
+    pub fn target(&self) -> Option<Id> {
+        let Self { scene, me, .. } = *self;
+        let mut usable = scene.things().map(|(id, _)| id).chain(scene.players().map(|(id, _)| id));
+        (usable.find(|id| scene.lease(*id).user() == Some(me)))
+            .or_else(|| scene.aimed_at(me, self.client.controls.look))
+    }
+}
+
+/// Where a panel stands, and what it last showed.
+#[derive(Component)]
+pub struct Slot<P: Panel>(Option<P>);
+
+pub fn slot<P: Panel>() -> impl Bundle {
+    (Slot::<P>(None), Node { display: Display::None, ..default() })
+}
+
+pub fn refresh<P: Panel>(
+    sources: Sources,
+    slot: Single<(Entity, &mut Slot<P>, &mut Node)>,
+    mut commands: Commands,
+) {
+    let (entity, mut slot, mut node) = slot.into_inner();
+    let panel = sources.seen().and_then(|seen| P::read(&seen));
+    if panel == slot.0 {
+        return;
+    }
+    node.display = if panel.is_some() { Display::Flex } else { Display::None };
+    commands.entity(entity).despawn_children().with_children(|ui| {
+        panel.iter().for_each(|panel| panel.draw(ui));
+    });
+    slot.0 = panel;
+}

@@ -1,0 +1,164 @@
+//! The closing report, as the agency's paperwork.
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Client,
+    report::{Record, Report},
+};
+
+use super::{
+    Action,
+    panel::{Panel, Seen},
+    style::*,
+};
+
+const FADED: Color = Color::srgb_u8(96, 102, 104);
+const RULE: Color = Color::srgb_u8(205, 203, 190);
+const WON: Color = Color::srgb_u8(32, 128, 66);
+const LOST: Color = Color::srgb_u8(190, 45, 38);
+
+/// Each column of the crew's table, and the title for whoever alone leads it.
+const COLUMNS: [(&str, &str, fn(&Record) -> u32); 4] = [
+    ("Repairs", "Fixer", |record| record.repairs),
+    ("Jobs", "Workhorse", |record| record.jobs),
+    ("Calls", "Loudest", |record| record.calls),
+    ("Downed", "Liability", |record| record.downed),
+];
+
+/// Trigger this to put the closing report away.
+#[derive(Event)]
+pub struct DismissReport;
+
+#[derive(Resource, Default)]
+pub struct Dismissed(pub Option<Report>);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Dismissed>().add_observer(
+        |_: On<DismissReport>, client: If<Res<Client>>, mut dismissed: ResMut<Dismissed>| {
+            dismissed.0 = client.view().and_then(|(scene, _)| scene.get(scene.stage_id)).cloned();
+        },
+    );
+}
+
+#[derive(PartialEq)]
+pub struct Closing {
+    report: Report,
+    /// For each of its crew, in order. One who has left is grey.
+    colours: Vec<Color>,
+}
+
+impl Panel for Closing {
+    fn read(seen: &Seen) -> Option<Self> {
+        let report = seen.report?.clone();
+        let colours = report.crew.keys().map(|name| {
+            let player = seen.scene.players().find(|(_, player)| player.name == *name);
+            player.map_or(RULE, |(id, _)| seen.colour_of(id))
+        });
+        Some(Self { colours: colours.collect(), report })
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let paper = Node {
+            width: px(560),
+            padding: UiRect::axes(px(26), px(18)),
+            border: UiRect::top(px(8)),
+            border_radius: BorderRadius::all(px(4)),
+            ..column(12.0)
+        };
+        ui.spawn(Node { align_items: AlignItems::Center, ..column(6.0) }).with_children(|ui| {
+            ui.spawn((paper, BackgroundColor(PAPER), BorderColor::all(YELLOW))).with_children(
+                |ui| {
+                    self.heading(ui);
+                    ui.spawn(text(&self.report.verdict, 15.0, INK));
+                    self.figures(ui);
+                    self.crew(ui);
+                },
+            );
+            ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss.key()], "Put it away")]));
+        });
+    }
+}
+
+impl Closing {
+    fn heading(&self, ui: &mut ChildSpawnerCommands) {
+        let (word, ink) = if self.report.won { ("JOB DONE", WON) } else { ("JOB FAILED", LOST) };
+        let stamp = Node {
+            padding: UiRect::axes(px(12), px(3)),
+            border: UiRect::all(px(3)),
+            border_radius: BorderRadius::all(px(6)),
+            ..default()
+        };
+        let askew = UiTransform::from_rotation(Rot2::degrees(-5.0));
+        let title = children![
+            bold("ODDSHIFT · SHIFT REPORT", 11.0, FADED),
+            bold(&self.report.shift, 30.0, INK)
+        ];
+        ui.spawn((
+            Node { justify_content: JustifyContent::SpaceBetween, ..row(12.0) },
+            children![
+                (column(0.0), title),
+                (stamp, askew, BorderColor::all(ink), children![bold(word, 24.0, ink)]),
+            ],
+        ));
+    }
+
+    fn figures(&self, ui: &mut ChildSpawnerCommands) {
+        let strip = Node {
+            justify_content: JustifyContent::SpaceBetween,
+            padding: UiRect::vertical(px(9)),
+            border: UiRect::vertical(px(1)),
+            ..row(12.0)
+        };
+        ui.spawn((strip, BorderColor::all(RULE))).with_children(|ui| {
+            for (label, value) in self.report.figures() {
+                ui.spawn((
+                    column(0.0),
+                    children![bold(value, 22.0, INK), text(label, 11.0, FADED)],
+                ));
+            }
+        });
+    }
+
+    fn crew(&self, ui: &mut ChildSpawnerCommands) {
+        let table = Node {
+            display: Display::Grid,
+            grid_template_columns: vec![
+                GridTrack::flex(1.0),
+                RepeatedGridTrack::px(COLUMNS.len() as u16, 56.0),
+            ],
+            row_gap: px(4),
+            ..default()
+        };
+        let right = TextLayout::justify(Justify::Right);
+        ui.spawn(table).with_children(|ui| {
+            ui.spawn(text("Crew", 11.0, FADED));
+            for (label, ..) in COLUMNS {
+                ui.spawn((text(label, 11.0, FADED), right));
+            }
+            for ((name, record), colour) in self.report.crew.iter().zip(&self.colours) {
+                let badge = Node {
+                    width: px(11),
+                    height: px(11),
+                    border_radius: BorderRadius::MAX,
+                    ..default()
+                };
+                let titles = text(titles(&self.report, record).join(", "), 11.0, FADED);
+                ui.spawn((
+                    row(7.0),
+                    children![(badge, BackgroundColor(*colour)), bold(name, 14.0, INK), titles],
+                ));
+                for (.., count) in COLUMNS {
+                    ui.spawn((text(count(record).to_string(), 14.0, INK), right));
+                }
+            }
+        });
+    }
+}
+
+fn titles(report: &Report, record: &Record) -> Vec<&'static str> {
+    let leads = |count: fn(&Record) -> u32| {
+        let as_good = report.crew.values().filter(|other| count(other) >= count(record));
+        count(record) > 0 && as_good.count() == 1
+    };
+    COLUMNS.iter().filter(|(.., count)| leads(*count)).map(|(_, title, _)| *title).collect()
+}

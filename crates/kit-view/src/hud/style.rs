@@ -1,0 +1,118 @@
+//! The colours, fonts and small pieces that the HUD and the menus are made of.
+//!
+//! Sizes are in pixels of a 960 x 540 window, and grow with the window.
+
+use bevy::{asset::uuid_handle, prelude::*, window::PrimaryWindow};
+pub use lucide_icons::Icon;
+
+pub const INK: Color = Color::srgb_u8(16, 21, 26);
+/// What writing sits on, over the picture.
+pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 215);
+pub const SLATE: Color = Color::srgb_u8(42, 53, 62);
+pub const PAPER: Color = Color::srgb_u8(240, 240, 230);
+pub const DIM: Color = Color::srgb_u8(168, 180, 184);
+pub const YELLOW: Color = Color::srgb_u8(245, 190, 50);
+pub const GREEN: Color = Color::srgb_u8(115, 210, 125);
+pub const RED: Color = Color::srgb_u8(255, 112, 95);
+
+const REGULAR: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b301");
+const BOLD: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b302");
+const ICONS: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b303");
+
+const SMALLEST_WINDOW: Vec2 = Vec2::new(960.0, 540.0);
+/// Writing grows a little slower than the window, so a large one shows more of the picture.
+const GROWTH: f32 = 0.75;
+
+pub(super) fn plugin(app: &mut App) {
+    let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
+    for (handle, bytes) in [
+        (REGULAR, dejavu::sans_condensed::regular()),
+        (BOLD, dejavu::sans_condensed::bold()),
+        (ICONS, lucide_icons::LUCIDE_FONT_BYTES),
+    ] {
+        fonts.insert(&handle, Font::from_bytes(bytes.to_vec())).expect("a UUID is always free");
+    }
+    app.add_systems(Update, fit_window);
+}
+
+fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<UiScale>) {
+    let room = (window.size() / SMALLEST_WINDOW).min_element().max(0.25);
+    // Each size needs its glyphs drawn anew, so dragging a window's edge goes in steps.
+    let wanted = (room.min(1.0 + (room - 1.0) * GROWTH) * 8.0).floor() / 8.0;
+    if scale.0 != wanted {
+        scale.0 = wanted;
+    }
+}
+
+pub fn font(size: f32) -> TextFont {
+    TextFont::from_font_size(size).with_font(REGULAR)
+}
+
+pub fn text(words: impl Into<String>, size: f32, colour: Color) -> (Text, TextFont, TextColor) {
+    (Text::new(words), font(size), TextColor(colour))
+}
+
+pub fn bold(words: impl Into<String>, size: f32, colour: Color) -> (Text, TextFont, TextColor) {
+    (Text::new(words), font(size).with_font(BOLD), TextColor(colour))
+}
+
+pub fn icon(icon: Icon, size: f32, colour: Color) -> impl Bundle {
+    let node = Node { flex_shrink: 0.0, ..default() };
+    (Text::new(icon.unicode()), font(size).with_font(ICONS), TextColor(colour), node)
+}
+
+pub fn centred() -> TextLayout {
+    TextLayout::justify(Justify::Center)
+}
+
+pub fn row(gap: f32) -> Node {
+    Node { align_items: AlignItems::Center, column_gap: px(gap), ..default() }
+}
+
+pub fn column(gap: f32) -> Node {
+    Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() }
+}
+
+/// `node` on a dark backing, which keeps its writing readable over a bright wall.
+pub fn card(node: Node) -> (Node, BackgroundColor) {
+    let (padding, border_radius) = (UiRect::axes(px(9), px(6)), BorderRadius::all(px(5)));
+    (Node { padding, border_radius, ..node }, BackgroundColor(SMOKE))
+}
+
+/// A node over the whole window.
+pub fn whole_window() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        ..default()
+    }
+}
+
+pub fn keycap(name: &str) -> impl Bundle + use<> {
+    let node = Node {
+        min_width: px(17),
+        height: px(17),
+        padding: UiRect::horizontal(px(4)),
+        justify_content: JustifyContent::Center,
+        border_radius: BorderRadius::all(px(3)),
+        flex_shrink: 0.0,
+        ..row(0.0)
+    };
+    (node, BackgroundColor(PAPER), children![(bold(name, 11.0, INK), TextLayout::no_wrap())])
+}
+
+/// Some keys, and what they do.
+pub fn key_tip(keys: &[&str], does: &str) -> impl Bundle + use<> {
+    let caps: Vec<_> = keys.iter().map(|key| keycap(key)).collect();
+    let words = (text(does, 12.0, PAPER), Node { margin: UiRect::left(px(3)), ..default() });
+    (row(3.0), Children::spawn((SpawnIter(caps.into_iter()), Spawn(words))))
+}
+
+/// A bar filled to `share`.
+pub fn bar(width: f32, height: f32, share: f32, colour: Color) -> impl Bundle {
+    let border_radius = BorderRadius::all(px(2));
+    let fill = Node { width: percent(share * 100.0), border_radius, ..default() };
+    let track = Node { width: px(width), height: px(height), border_radius, ..default() };
+    (track, BackgroundColor(SLATE), children![(fill, BackgroundColor(colour))])
+}

@@ -1,0 +1,54 @@
+//! The keys that are worth knowing just now.
+
+use bevy::prelude::*;
+
+use super::{
+    Action,
+    panel::{Panel, Seen},
+    style::*,
+};
+
+/// How long after arriving in a shift its keys stay on screen.
+const REMINDER_SECONDS: f32 = 20.0;
+
+/// What the menu holds that the player should be told of, beside its key.
+#[derive(Resource, Default)]
+pub struct MenuTip(pub Option<&'static str>);
+
+#[derive(PartialEq)]
+pub struct Tips(Vec<(Vec<&'static str>, &'static str)>);
+
+impl Panel for Tips {
+    fn read(seen: &Seen) -> Option<Self> {
+        let scene = seen.scene;
+        let is_learning = scene.level.is_lobby || seen.since_arrival < REMINDER_SECONDS;
+        let has_begun = seen.guide.last_done.is_some() && seen.since_arrival > REMINDER_SECONDS;
+        let mut tips = Vec::new();
+        let mut tip = |actions: &[Action], does| {
+            tips.push((actions.iter().map(|action| action.key()).collect(), does));
+        };
+        if is_learning && !has_begun {
+            tip(&Action::WALK, "Walk, and look with the mouse");
+            tip(&[Action::Sprint], "Sprint");
+            tip(&[Action::Jump], "Jump");
+        }
+        if scene.hand(seen.me).is_some() {
+            tip(&[Action::Drop], "Drop");
+            tip(&[Action::Throw], "Throw");
+            tip(&Action::POCKETS, "Pocket");
+        }
+        if is_learning {
+            tip(&[Action::Ping], "Ping: ask a teammate");
+            tip(&[Action::Menu], seen.menu_tip.unwrap_or("Menu and controls"));
+        }
+        (seen.report.is_none() && !tips.is_empty()).then_some(Self(tips))
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        ui.spawn(card(column(4.0))).with_children(|ui| {
+            for (keys, does) in &self.0 {
+                ui.spawn(key_tip(keys, does));
+            }
+        });
+    }
+}

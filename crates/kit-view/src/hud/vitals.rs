@@ -1,0 +1,105 @@
+//! How the player is: their harm, their sprint, and the wait while they are down.
+
+use bevy::prelude::*;
+use oddshift_kit::player::Vitals;
+
+use super::{
+    panel::{Panel, Seen},
+    style::*,
+};
+
+/// The harm from which the player is told where to get rid of it.
+const WORRYING: u8 = 50;
+const BAR: f32 = 120.0;
+const SPRINT_STEPS: f32 = 40.0;
+
+#[derive(PartialEq)]
+pub struct Harm {
+    name: String,
+    harm: u8,
+    /// The room is adding to it.
+    exposed: bool,
+    remedy: Option<String>,
+}
+
+impl Panel for Harm {
+    fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
+        let harm = scene.get::<Vitals>(me).filter(|_| !scene.level.is_lobby)?.harm();
+        let healer = scene.things().find(|(_, thing)| harm >= WORRYING && thing.heals > 0.0);
+        Some(Self {
+            name: scene.level.harm.clone(),
+            harm,
+            exposed: scene.room_of(me).is_some_and(|room| scene.hazard(room) > 0),
+            remedy: (healer.filter(|_| scene.is_standing(me)))
+                .map(|(id, _)| format!("Get rid of it in: {}", scene.room_name(id))),
+        })
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let colour = if self.harm >= WORRYING { RED } else { YELLOW };
+        ui.spawn(card(column(3.0))).with_children(|ui| {
+            if let Some(remedy) = &self.remedy {
+                ui.spawn(bold(remedy, 12.0, RED));
+            }
+            ui.spawn((
+                row(7.0),
+                children![
+                    icon(Icon::TriangleAlert, 15.0, if self.exposed { colour } else { SLATE }),
+                    bold(&self.name, 12.0, PAPER),
+                    bar(BAR, 8.0, f32::from(self.harm) / 100.0, colour),
+                ],
+            ));
+        });
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Sprint {
+    left: f32,
+    winded: bool,
+}
+
+impl Panel for Sprint {
+    fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
+        let body = scene.body(me);
+        let left = 1.0 - body.fatigue / *scene.rules.sprint_seconds;
+        let left = (left * SPRINT_STEPS).ceil() / SPRINT_STEPS;
+        (left < 1.0).then_some(Self { left, winded: body.winded })
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let colour = if self.winded { RED } else { PAPER };
+        let parts =
+            children![icon(Icon::Footprints, 15.0, colour), bar(BAR, 4.0, self.left, colour)];
+        ui.spawn((card(row(7.0)), parts));
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Downed {
+    seconds: u32,
+    rescuer: Option<String>,
+}
+
+impl Panel for Downed {
+    fn read(seen: &Seen) -> Option<Self> {
+        let Vitals::Downed { until } = *seen.scene.get(seen.me)? else { return None };
+        let rescuer = seen.scene.lease(seen.me).user().map(|id| seen.scene.name(id).into());
+        seen.report.is_none().then(|| Self { seconds: seen.seconds_until(until), rescuer })
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let hope = match &self.rescuer {
+            Some(name) => format!("{name} is helping you up."),
+            None => "A teammate can help you up.".into(),
+        };
+        ui.spawn((
+            card(Node { align_items: AlignItems::Center, ..column(2.0) }),
+            children![
+                bold("YOU ARE DOWN", 24.0, RED),
+                text(hope, 14.0, PAPER),
+                text(format!("Back at the entrance in {} s", self.seconds), 14.0, DIM),
+            ],
+        ));
+    }
+}
