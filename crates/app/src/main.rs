@@ -1,1 +1,51 @@
-fn main() {}
+//! The `oddshift` program: a window, its menus, and a player's hands on the controls.
+
+mod controls;
+mod menu;
+mod options;
+mod session;
+mod stopwatch;
+mod window;
+
+use std::{process::ExitCode, time::Instant};
+
+use bevy::prelude::*;
+use clap::Parser;
+use oddshift_game::load_content;
+use oddshift_kit::content::Loaded;
+
+use self::{options::Options, stopwatch::Stopwatch};
+
+fn main() -> ExitCode {
+    let launched = Instant::now();
+    match run(Options::parse(), launched) {
+        Ok(AppExit::Success) => ExitCode::SUCCESS,
+        Ok(AppExit::Error(_)) => ExitCode::FAILURE,
+        Err(cause) => {
+            eprintln!("{cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
+    let content = load_content(options.content.as_deref())?;
+    let start = options.start(&content)?;
+
+    let mut app = window::open(&options)?;
+    if let Some(seconds) = options.seconds {
+        app.insert_resource(Stopwatch::new(launched, seconds)).add_plugins(stopwatch::plugin);
+    }
+    let name = options.name.clone();
+    app.insert_resource(Loaded(content)).insert_resource(options).add_plugins((
+        oddshift_kit_view::plugin,
+        session::plugin,
+        controls::plugin,
+        menu::plugin,
+    ));
+    if let Some(start) = start {
+        session::open(app.world_mut(), start, &name)?;
+        app.insert_resource(session::FromFlags).insert_state(session::Screen::Connecting);
+    }
+    Ok(app.run())
+}
