@@ -179,6 +179,26 @@ impl Sketch {
         self.write_centred(&lines, area.center(), height, coat);
     }
 
+    /// One line, shrunk to fit `area`. `align` runs from 0 at its left to 1 at its right.
+    pub fn write_line(&mut self, line: &str, area: Rect, align: f32, coat: Coat) {
+        let height = area.height().min(area.width() / width(line));
+        let left = area.min.x + (area.width() - width(line) * height) * align;
+        self.write(line, vec2(left, area.center().y), height, coat);
+    }
+
+    /// A border just inside `area`.
+    pub fn frame(&mut self, area: Rect, thickness: f32, coat: Coat) {
+        let (Rect { min, max }, inner) = (area, area.inflate(-thickness));
+        for edge in [
+            Rect::new(min.x, min.y, max.x, inner.min.y),
+            Rect::new(min.x, inner.max.y, max.x, max.y),
+            Rect::new(min.x, inner.min.y, inner.min.x, inner.max.y),
+            Rect::new(inner.max.x, inner.min.y, max.x, inner.max.y),
+        ] {
+            self.stamp(Stamp::Block, edge, coat);
+        }
+    }
+
     fn mark(&mut self, area: Rect, uv: Rect, coat: Coat) {
         let across = Vec3::X * area.half_size().x;
         self.card(area.center().extend(0.0), across, Vec3::Y * area.half_size().y, uv, coat);

@@ -6,17 +6,23 @@
 //! room's `mood`. All of it is drawn with one material, `paint`.
 
 mod bake;
+mod crew;
 mod eye;
+mod hand;
 mod items;
 mod lettering;
+mod map;
 mod model;
 mod mood;
 mod motion;
 mod outline;
 mod paint;
+mod particles;
 mod patterns;
 mod piece;
+mod rig;
 mod scenery;
+mod screens;
 mod shapes;
 mod shell;
 mod sight;
@@ -33,14 +39,18 @@ pub fn plugin(app: &mut App) {
         (Step::Stage, staged.run_if(resource_exists::<scenery::Staged>)).chain().in_set(Drawing),
     )
     .add_plugins((
+        crew::plugin,
         eye::plugin,
+        hand::plugin,
         items::plugin,
         mood::plugin,
         motion::plugin,
         outline::plugin,
         paint::plugin,
+        particles::plugin,
         piece::plugin,
         scenery::plugin,
+        screens::plugin,
         sight::plugin,
     ));
 }

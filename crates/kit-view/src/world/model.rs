@@ -1,9 +1,13 @@
 //! Turns the parts of a content model into triangles.
 
 use bevy::prelude::*;
-use oddshift_kit::content::{Model, Part, Shape};
+use oddshift_kit::{
+    content::{Model, Part, Shape},
+    player::Player,
+};
 
 use super::sketch::{Coat, Form, Shine};
+use crate::SEAT_COLOURS;
 
 /// How far lettering floats off what it is written on, in metres.
 pub const LIFT: f32 = 0.002;
@@ -12,17 +16,26 @@ pub const LIFT: f32 = 0.002;
 #[derive(Clone, Copy, Default)]
 pub struct Livery<'a> {
     pub label: &'a str,
-    /// Replaces the colour `crew`.
-    pub crew: Option<Color>,
+    /// Linear. It replaces the colour `crew`.
+    pub crew: Option<Vec3>,
+}
+
+/// Linear.
+pub fn seat_colour(player: &Player) -> Vec3 {
+    SEAT_COLOURS[usize::from(player.seat) % SEAT_COLOURS.len()].to_linear().to_vec3()
 }
 
 impl Livery<'_> {
+    pub fn of(player: &Player) -> Self {
+        Self { label: "", crew: Some(seat_colour(player)) }
+    }
+
     pub fn coat(&self, part: &Part) -> Coat {
         let own = self.crew.filter(|_| part.colour_name == "crew");
         Coat {
             pattern: part.pattern,
             shine: if part.glow { Shine::Glow } else { Shine::Lit },
-            ..own.map_or(Coat::of(part.colour), |own| Coat::linear(own.to_linear().to_vec3()))
+            ..own.map_or(Coat::of(part.colour), Coat::linear)
         }
     }
 }

@@ -26,6 +26,7 @@ pub struct Piece {
     pub of: Option<Id>,
     pub home: Home,
     pub solid: Option<Handle<Mesh>>,
+    pub ink: Option<Handle<Mesh>>,
     /// A ball round it, in its own space.
     middle: Vec3,
     radius: f32,
@@ -53,25 +54,18 @@ pub struct Pieces<'w, 's> {
 
 impl Pieces<'_, '_> {
     pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
-        let entity = self.commands.spawn_empty().id();
-        self.draw(entity, form, home, of);
-        self.commands.entity(entity)
-    }
-
-    /// Gives an entity a new form in place of any that it had.
-    pub fn draw(&mut self, entity: Entity, form: &Form, home: Home, of: Option<Id>) {
         let [solid, ink] =
             [&form.solid, &form.ink].map(|sketch| Some(self.meshes.add(sketch.mesh()?)));
-        let mut entity = self.commands.entity(entity);
-        entity.despawn_children();
-        for (mesh, kind) in [(solid.clone(), Kind::Solid), (ink, Kind::Ink)] {
+        let mut entity = self.commands.spawn_empty();
+        for (mesh, kind) in [(solid.clone(), Kind::Solid), (ink.clone(), Kind::Ink)] {
             if let Some(mesh) = mesh {
                 entity.with_child((Mesh3d(mesh), self.paints.of(kind), MeshTag(0)));
             }
         }
         let (middle, radius) = (form.bounds())
             .map_or(default(), |bounds| (bounds.center().into(), bounds.half_size().length()));
-        entity.insert(Piece { shown: true, of, home, solid, middle, radius });
+        entity.insert(Piece { shown: true, of, home, solid, ink, middle, radius });
+        entity
     }
 }
 

@@ -12,10 +12,12 @@ use rayon::prelude::*;
 use super::{
     Step, Watching,
     bake::{Glow, Receiver, RoomLight},
-    model::Livery,
+    model::{LIFT, Livery},
     mood::Mood,
     motion::Mounted,
+    particles::Emitter,
     piece::{Home, Piece, Pieces},
+    screens::Display,
     shell,
     sketch::{Form, linear},
 };
@@ -141,16 +143,19 @@ impl Fitting<'_> {
         Livery { label: &self.placed.label, crew: None }
     }
 
+    fn is_lasting(&self) -> bool {
+        self.thing
+            .is_none_or(|(_, thing)| matches!(thing.shown[self.group], Condition::Always(true)))
+    }
+
     /// Makes its form, and adds its lights and shadows to the room's if it is always there.
     fn shape(&mut self, light: &mut RoomLight) {
-        let lasting = (self.thing)
-            .is_none_or(|(_, thing)| matches!(thing.shown[self.group], Condition::Always(true)));
         let (mut form, mut blockers) = (Form::default(), Vec::new());
         for part in &self.placed.model.groups[self.group].parts {
             let first = form.solid.vertices.len();
             form.part(part, self.split().0, self.livery());
             match part.shape {
-                _ if !lasting => {}
+                _ if !self.is_lasting() => {}
                 Shape::Light { range } => {
                     let at = self.rest() * part.transform.translation;
                     light.glows.push(Glow { at, colour: linear(part.colour), range });
@@ -178,6 +183,37 @@ impl Fitting<'_> {
         piece.insert(at);
         if self.group > 0 {
             piece.insert(Mounted::new(self.group, group.motion, at, Transform::IDENTITY));
+        }
+
+        let home = if let Home::Baked(room) = self.home { Home::Room(room) } else { self.home };
+        for part in &group.parts {
+            let mut offset = part.transform;
+            let mut piece = match &part.shape {
+                Shape::Screen { size, shows } => {
+                    let display = Display::new(*shows, *size, self.livery().coat(part));
+                    let mut piece = pieces.spawn(&display.blank(), home, id);
+                    offset.translation += offset.back() * LIFT;
+                    piece.insert(display);
+                    piece
+                }
+                shape => {
+                    let emitter = match shape {
+                        Shape::Emit(name) => Emitter::named(name),
+                        Shape::Light { range } if !self.is_lasting() => {
+                            Some(Emitter::halo(linear(part.colour), *range))
+                        }
+                        _ => None,
+                    };
+                    let Some(emitter) = emitter else { continue };
+                    let mut piece = pieces.spawn(&default(), home, id);
+                    piece.insert(emitter);
+                    piece
+                }
+            };
+            piece.insert((
+                self.rest() * offset,
+                Mounted::new(self.group, group.motion, self.rest(), offset),
+            ));
         }
     }
 }

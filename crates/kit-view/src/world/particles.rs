@@ -1,0 +1,222 @@
+//! Steam, sparks and the like, the haloes of warning lights, and the soft shadows under whatever
+//! is loose. Each particle's place follows from the time alone, and all of them are one mesh.
+
+use bevy::{camera::visibility::NoFrustumCulling, mesh::MeshTag, prelude::*};
+
+use super::{
+    Step, Watching,
+    lettering::Stamp,
+    paint::{Kind, Paints},
+    patterns::scatter,
+    piece::{Home, Piece},
+    scenery::Staged,
+    sight::Sight,
+    sketch::{Coat, Sketch},
+};
+use crate::Eye;
+
+/// A puff this near the eye is left out: it would fill the screen, and cost as much as the room.
+const TOO_NEAR: f32 = 0.7;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, draw.after(Step::Show).in_set(super::Drawing));
+}
+
+#[derive(Component, Clone, Copy)]
+pub struct Emitter {
+    count: u32,
+    /// Seconds that each lasts.
+    life: f32,
+    /// How far from the emitter one may start.
+    scatter: Vec3,
+    /// Metres a second, along the emitter's +Z and in any direction.
+    jet: f32,
+    spray: f32,
+    /// Upward, in m/s².
+    lift: f32,
+    /// Its radius at birth and at death.
+    radius: (f32, f32),
+    /// It is drawn out over the ground that it covers in this many seconds.
+    streak: f32,
+    /// Linear, with opacity last.
+    colour: Vec4,
+    glows: bool,
+}
+
+#[derive(Component)]
+struct Particles;
+
+impl Emitter {
+    const STILL: Self = Self {
+        count: 2,
+        life: 1.6,
+        scatter: Vec3::ZERO,
+        jet: 0.0,
+        spray: 0.0,
+        lift: 0.0,
+        radius: (0.0, 0.0),
+        streak: 0.0,
+        colour: Vec4::ONE,
+        glows: false,
+    };
+
+    pub fn named(name: &str) -> Option<Self> {
+        let of = |count, life, radius, colour| Self { count, life, radius, colour, ..Self::STILL };
+        Some(match name {
+            "steam" => Self {
+                jet: 1.0,
+                spray: 0.2,
+                lift: 0.9,
+                ..of(16, 1.3, (0.05, 0.42), vec4(1.0, 1.0, 1.0, 0.65))
+            },
+            "mist" => Self {
+                jet: 0.12,
+                spray: 0.13,
+                lift: 0.04,
+                ..of(6, 3.0, (0.12, 0.45), vec4(0.85, 1.0, 1.0, 0.25))
+            },
+            "drip" => Self {
+                scatter: vec3(0.04, 0.0, 0.04),
+                lift: -7.0,
+                streak: 0.015,
+                ..of(4, 1.0, (0.014, 0.014), vec4(0.6, 0.9, 1.2, 1.0))
+            },
+            "sparks" => Self {
+                jet: 1.1,
+                spray: 1.3,
+                lift: -6.0,
+                streak: 0.03,
+                glows: true,
+                ..of(18, 0.6, (0.02, 0.008), vec4(1.6, 0.9, 0.25, 1.0))
+            },
+            "motes" => Self {
+                scatter: Vec3::splat(0.9),
+                spray: 0.08,
+                lift: 0.12,
+                glows: true,
+                ..of(12, 4.0, (0.035, 0.02), vec4(0.5, 1.0, 1.1, 0.9))
+            },
+            _ => return None,
+        })
+    }
+
+    /// Stands in for a light that comes and goes, and so cannot be baked.
+    pub fn halo(colour: Vec3, range: f32) -> Self {
+        let radius = (range * 0.1, range * 0.2);
+        Self { radius, colour: colour.extend(0.45), glows: true, ..Self::STILL }
+    }
+
+    /// Its place, its velocity, and how much of its life has gone.
+    fn particle(&self, at: &Transform, index: u32, seconds: f32) -> (Vec3, Vec3, f32) {
+        let own = at.translation.element_sum().to_bits();
+        let lives = seconds / self.life + index as f32 / self.count as f32 + scatter(own, 0);
+        let draw = |axis| scatter(own ^ lives as u32, index * 6 + axis) * 2.0 - 1.0;
+        let start = at.translation + self.scatter * vec3(draw(0), draw(1), draw(2));
+        let thrown = at.back() * self.jet + self.spray * vec3(draw(3), draw(4), draw(5));
+        let age = lives.fract() * self.life;
+        let gained = Vec3::Y * self.lift * age;
+        (start + (thrown + gained / 2.0) * age, thrown + gained, lives.fract())
+    }
+
+    fn draw(
+        &self,
+        sketch: &mut Sketch,
+        at: &Transform,
+        eye: &Transform,
+        light: Vec3,
+        seconds: f32,
+    ) {
+        let light = if self.glows { Vec3::ONE } else { light.min(Vec3::ONE) * 0.8 + 0.12 };
+        for index in 0..self.count {
+            let (place, velocity, gone) = self.particle(at, index, seconds);
+            let clear = ((place.distance(eye.translation) - TOO_NEAR) * 1.5).min(1.0);
+            if place.y < 0.0 || clear <= 0.0 {
+                continue;
+            }
+            let opacity = (gone * 10.0).min(1.0) * (1.0 - gone * gone) * clear;
+            let radius = self.radius.0.lerp(self.radius.1, gone);
+            let streak = (velocity * self.streak).reject_from_normalized(*eye.back());
+            let up = streak.normalize_or(*eye.up());
+            let coat =
+                Coat::linear(self.colour.xyz() * light).glowing().faded(self.colour.w * opacity);
+            let across = up.cross(*eye.back()) * radius;
+            sketch.card(place, across, up * radius + streak, Stamp::Puff.uv(), coat);
+        }
+    }
+}
+
+fn spawn(mut commands: Commands, paints: Res<Paints>, meshes: Res<Assets<Mesh>>) {
+    let mesh = (Mesh3d(meshes.reserve_handle()), paints.of(Kind::Ink), MeshTag(0));
+    commands.spawn((Particles, mesh, NoFrustumCulling, Visibility::Hidden));
+}
+
+fn draw(
+    watching: Watching,
+    staged: Option<Res<Staged>>,
+    sight: Res<Sight>,
+    eye: Single<&Transform, With<Eye>>,
+    emitters: Query<(&Emitter, &Piece, &Transform)>,
+    particles: Single<(&Mesh3d, &mut Visibility), With<Particles>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) -> Result {
+    let mut sketch = Sketch::default();
+    if let Some(((client, scene, me), staged)) = watching.view().zip(staged) {
+        let players =
+            scene.players().filter(|(id, _)| *id != me).map(|(id, _)| (id, Vec3::splat(0.42)));
+        let items =
+            scene.items().filter_map(|(id, _)| Some((id, scene.item_kind(id)?.model.half_size)));
+        for (id, half_size) in players.chain(items) {
+            let Some(at) = client.drawn_at(id, watching.share()) else { continue };
+            let room = scene.level.room_at(at.translation);
+            if room.is_some_and(|room| sight.reaches(room, at.translation, 1.0)) {
+                shadow(&mut sketch, at, half_size);
+            }
+        }
+        for (emitter, piece, at) in emitters.iter().filter(|(_, piece, _)| piece.shown) {
+            if let Home::Room(room) | Home::Doorway([room, _]) = piece.home
+                && sight.reaches(room, at.translation, 1.5)
+            {
+                let light = staged.light_at(room, at.translation);
+                emitter.draw(&mut sketch, at, &eye, light, watching.seconds());
+            }
+        }
+    }
+    let (handle, mut visibility) = particles.into_inner();
+    let mesh = sketch.mesh();
+    visibility.set_if_neq(if mesh.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+    Ok(mesh.map_or(Ok(()), |mesh| meshes.insert(handle, mesh))?)
+}
+
+/// On the floor, and fainter the higher its owner is.
+fn shadow(sketch: &mut Sketch, at: Transform, half_size: Vec3) {
+    let opacity = 0.6 * (1.0 - at.translation.y / 0.8);
+    if opacity > 0.0 {
+        let right = at.right().with_y(0.0).normalize_or(Vec3::X);
+        let (reach, coat) =
+            (half_size * 1.2 + 0.06, Coat::linear(Vec3::ZERO).glowing().faded(opacity));
+        let middle = at.translation.with_y(0.015);
+        sketch.card(
+            middle,
+            right * reach.x,
+            Vec3::Y.cross(right) * reach.z,
+            Stamp::Puff.uv(),
+            coat,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steam_leaves_by_its_emitters_front_and_drips_fall() {
+        let at = Transform::from_xyz(0.0, 2.0, 0.0).looking_to(Vec3::NEG_X, Vec3::Y);
+        let [steam, drip] = ["steam", "drip"].map(|name| Emitter::named(name).unwrap());
+        for index in 0..steam.count {
+            assert!(steam.particle(&at, index, 12.3).0.x > 0.0);
+            assert!(drip.particle(&at, index, 12.3).0.y < 2.0);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Where each part of a teammate goes, for how they stand and what they are doing.
+//!
+//! The figure's feet are at the origin and it faces +Z, so its right hand is toward -X. The lengths
+//! here agree with the models in `crew.toml`.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use bevy::prelude::*;
+
+const HIPS: (f32, f32) = (0.7, 0.33);
+const NECK: f32 = 0.8;
+const SHOULDER: Vec3 = vec3(0.25, 0.46, 0.0);
+const ANKLE: f32 = 0.13;
+/// Each half of a limb.
+const ARM: f32 = 0.27;
+const LEG: f32 = 0.3;
+
+/// Amounts run from 0 to 1, and angles are in radians.
+#[derive(Clone, Copy, Default)]
+pub struct Stance {
+    pub crouch: f32,
+    pub down: f32,
+    pub airborne: f32,
+    /// Metres a second: X to the figure's left, and Y forward.
+    pub velocity: Vec2,
+    /// The angle that the walk has come round to.
+    pub stride: f32,
+    /// The look's yaw and pitch from straight ahead, and as much of it as the head has followed.
+    pub gaze: Vec2,
+    pub head: Vec2,
+    pub carrying: f32,
+    pub reaching: f32,
+    pub target: Vec3,
+    pub breath: f32,
+}
+
+/// Sides are -1 for the right and 1 for the left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bone {
+    Torso,
+    Head,
+    Pupils,
+    UpperArm(f32),
+    Forearm(f32),
+    /// Its -Z points the way that an item in it does.
+    Hand(f32),
+    Thigh(f32),
+    Shin(f32),
+    Foot(f32),
+}
+
+impl Stance {
+    pub fn place(&self, bone: Bone) -> Transform {
+        let upright = match bone {
+            Bone::Torso => self.torso(),
+            Bone::Head => self.head(),
+            Bone::Pupils => {
+                let lead = (self.gaze - self.head) * vec2(0.05, 0.06);
+                self.head() * Transform::from_translation(lead.clamp_length_max(0.028).extend(0.0))
+            }
+            Bone::UpperArm(side) => hanging(self.arm(side)[0], self.arm(side)[1]),
+            Bone::Forearm(side) => hanging(self.arm(side)[1], self.arm(side)[2]),
+            Bone::Hand(side) => Transform::from_translation(self.arm(side)[2])
+                .with_rotation(Quat::from_euler(EulerRot::YXZ, PI, 0.6 - 0.5 * self.reaching, 0.0)),
+            Bone::Thigh(side) => hanging(self.leg(side)[0], self.leg(side)[1]),
+            Bone::Shin(side) => hanging(self.leg(side)[1], self.leg(side)[2]),
+            Bone::Foot(side) => Transform::from_translation(self.leg(side)[2])
+                .with_rotation(Quat::from_rotation_y(side * (0.15 + 0.4 * self.down))),
+        };
+        // The downed topple onto their backs, with their middle where they stood.
+        let fall = Transform::from_translation(vec3(0.0, 0.28, 0.8) * self.down);
+        fall.with_rotation(Quat::from_rotation_x(-FRAC_PI_2 * self.down)) * upright
+    }
+
+    fn effort(&self) -> f32 {
+        (self.velocity.length() / 2.0).min(1.0)
+    }
+
+    /// How far ahead of the hips a foot is.
+    fn step(&self, side: f32) -> Vec3 {
+        let length = self.velocity.clamp_length_max(3.0) * vec2(0.04, 0.09);
+        vec3(length.x, 0.0, length.y) * side * self.stride.sin()
+    }
+
+    fn torso(&self) -> Transform {
+        let bob = self.effort() * (0.025 * (2.0 * self.stride).cos() - 0.035) + 0.006 * self.breath;
+        let lean = 0.04 * self.velocity.y + 0.55 * self.crouch + 0.22 * self.reaching;
+        let sway = 0.07 * self.effort() * self.stride.cos() - 0.04 * self.velocity.x;
+        Transform::from_xyz(0.0, HIPS.0.lerp(HIPS.1, self.crouch) + bob, -0.2 * self.crouch)
+            .with_rotation(Quat::from_euler(EulerRot::YXZ, self.head.x * 0.3, lean, sway))
+    }
+
+    fn head(&self) -> Transform {
+        let awake = vec2(self.head.x, -self.head.y).lerp(vec2(0.5, 0.25), self.down);
+        Transform::from_translation(self.torso() * (Vec3::Y * NECK))
+            .with_rotation(Quat::from_euler(EulerRot::YXZ, awake.x, awake.y, 0.0))
+    }
+
+    fn arm(&self, side: f32) -> [Vec3; 3] {
+        let shoulder = self.torso() * (SHOULDER * vec3(side, 1.0, 1.0));
+        let spread = 0.12 + 0.3 * self.down.max(self.airborne);
+        let slack = vec3(side * spread, 0.4 * self.airborne - 0.48 + 0.2 * self.down, 0.06);
+        let carrying = if side < 0.0 { self.carrying } else { 0.0 };
+        let idle = (slack - self.step(side) * 0.9).lerp(vec3(0.0, -0.24, 0.36), carrying);
+        let hand = (shoulder + idle).lerp(self.target + Vec3::X * side * 0.13, self.reaching);
+        limb(shoulder, hand, ARM, vec3(side * 0.5, -0.5, -1.0))
+    }
+
+    fn leg(&self, side: f32) -> [Vec3; 3] {
+        let hip = self.torso().translation + Vec3::X * side * 0.125;
+        let lift = 0.13 * self.effort() * (side * self.stride.cos()).max(0.0) + 0.2 * self.airborne;
+        let apart = side * (0.14 + 0.06 * self.crouch + 0.12 * self.down);
+        limb(hip, vec3(apart, ANKLE + lift, 0.0) + self.step(side), LEG, vec3(side * 0.2, 0.3, 1.0))
+    }
+}
+
+/// The three joints of a limb that gets as near to `wanted` as it can, bending toward `bend`.
+fn limb(root: Vec3, wanted: Vec3, half: f32, bend: Vec3) -> [Vec3; 3] {
+    let span = (wanted - root).clamp_length_max(2.0 * half);
+    let bulge = (half * half - span.length_squared() / 4.0).max(0.0).sqrt();
+    let out = bend.reject_from(span).normalize_or(Vec3::Z);
+    [root, root + span / 2.0 + out * bulge, root + span]
+}
+
+fn hanging(from: Vec3, to: Vec3) -> Transform {
+    let rotation = Quat::from_rotation_arc(Vec3::NEG_Y, (to - from).normalize_or(Vec3::NEG_Y));
+    Transform::from_translation(from).with_rotation(rotation)
+}
+
+#[cfg(test)]
+mod tests {
+    use oddshift_kit::movement::Body;
+
+    use super::*;
+
+    #[test]
+    fn a_limb_keeps_its_length_whether_or_not_it_can_reach() {
+        for wanted in [vec3(0.1, -0.2, 0.1), vec3(5.0, 0.0, 0.0), Vec3::ZERO] {
+            let [root, middle, end] = limb(Vec3::ZERO, wanted, ARM, Vec3::Z);
+            assert!((root.distance(middle) - ARM).abs() < 1e-4);
+            assert!((middle.distance(end) - ARM).abs() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn the_head_is_about_where_the_player_sees_from() {
+        for crouched in [false, true] {
+            let head = Stance { crouch: crouched.into(), ..default() }.place(Bone::Head);
+            assert!(head.translation.distance(Body { crouched, ..default() }.eye()) < 0.25);
+        }
+    }
+
+    #[test]
+    fn the_downed_lie_on_the_floor() {
+        let down = Stance { down: 1.0, ..default() };
+        for bone in [Bone::Head, Bone::Torso, Bone::Hand(1.0), Bone::Foot(-1.0)] {
+            assert!((0.1..0.5).contains(&down.place(bone).translation.y), "{bone:?}");
+        }
+    }
+}
