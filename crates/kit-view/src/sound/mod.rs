@@ -1,3 +1,94 @@
-use bevy::prelude::*;
+//! Sound: keeps a voice playing for each cue. With no sound device, the voices are never run.
 
-pub(crate) fn plugin(_app: &mut App) {}
+mod cues;
+mod synth;
+mod voice;
+
+use std::collections::BTreeSet;
+
+use bevy::{audio::AddAudioSource, prelude::*};
+use oddshift_kit::Client;
+
+use self::{
+    cues::{Reason, Soundscape},
+    voice::Voice,
+};
+use crate::Eye;
+
+/// Seconds that a loop is given to fade out.
+const FADE: f32 = 0.2;
+/// A short sound that arrives weaker than this is not played.
+const FAINTEST: f32 = 0.02;
+
+#[derive(Resource, Default)]
+struct Listening {
+    soundscape: Option<Soundscape>,
+    /// The reasons of the last frame.
+    heard: BTreeSet<Reason>,
+}
+
+#[derive(Component)]
+struct Playing {
+    voice: Voice,
+    until: Until,
+}
+
+enum Until {
+    Gone(Reason),
+    Time(f64),
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_audio_source::<Voice>().init_resource::<Listening>().add_systems(PostUpdate, play);
+}
+
+fn play(
+    client: Option<Res<Client>>,
+    eye: Single<&Transform, With<Eye>>,
+    time: Res<Time<Real>>,
+    mut listening: ResMut<Listening>,
+    mut playing: Query<(Entity, &mut Playing)>,
+    mut voices: ResMut<Assets<Voice>>,
+    mut commands: Commands,
+) {
+    let after = |seconds: f32| Until::Time(time.elapsed_secs_f64() + f64::from(seconds));
+    let client = client.as_ref().filter(|client| !client.is_added());
+    let scene = client.and_then(|client| Some(client.view()?.0));
+    let Listening { soundscape, heard } = &mut *listening;
+    let arriving = soundscape.as_ref().map(|old| old.stage) != scene.map(|scene| scene.stage_id);
+    if arriving {
+        *soundscape = scene.as_ref().map(Soundscape::new);
+    }
+    let cues = soundscape.as_mut().zip(client).map(|(now, client)| now.cues(client, &eye));
+    let mut cues = cues.unwrap_or_default();
+    let before = std::mem::replace(heard, cues.keys().copied().collect());
+
+    for (entity, mut playing) in &mut playing {
+        match playing.until {
+            Until::Gone(reason) => match cues.remove(&reason).zip(scene).filter(|_| !arriving) {
+                Some((cue, scene)) => playing.voice.tune(cue.arrival(&scene, &eye), cue.intensity),
+                None => {
+                    playing.voice.hush();
+                    playing.until = after(FADE);
+                }
+            },
+            Until::Time(end) if end < time.elapsed_secs_f64() => commands.entity(entity).despawn(),
+            Until::Time(_) => {}
+        }
+    }
+
+    // What had already happened when the player arrived makes no sound.
+    let Some(scene) = scene.filter(|_| !arriving) else { return };
+    for (reason, cue) in cues {
+        let until = match cue.recipe.seconds {
+            None => Until::Gone(reason),
+            Some(_) if before.contains(&reason) || cue.arrival(&scene, &eye).gain < FAINTEST => {
+                continue;
+            }
+            Some(seconds) => after(seconds + FADE),
+        };
+        let voice = Voice::new(cue.recipe);
+        voice.tune(cue.arrival(&scene, &eye), cue.intensity);
+        commands.spawn((AudioPlayer(voices.add(voice.clone())), Playing { voice, until }));
+    }
+}

@@ -1,0 +1,171 @@
+//! What there is to hear, read from the state of the game on each frame.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Client, Id, Scene,
+    call::Calling,
+    clock::Tick,
+    content::Shape,
+    item::ItemState,
+    level::{Level, Placed},
+    stage::Flags,
+    turn::Turn,
+};
+
+use super::{
+    synth::{Recipe, recipe},
+    voice::Arrival,
+};
+
+/// Metres beyond which nothing is heard.
+const EARSHOT: f32 = 24.0;
+/// How many of a level's own loops play at once.
+const MOST_LOOPS: usize = 6;
+/// How much further a broken thing carries.
+const FAULT_GAIN: f32 = 2.0;
+/// Metres from one footstep to the next.
+const STRIDE: f32 = 1.7;
+
+/// Why something sounds. A sound starts when its reason appears, and a loop stops when it goes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Emitter(usize),
+    Turning(Id),
+    Step(Id, u32),
+    /// An item, and whether it is carried, and whether it is in a hand.
+    Item(Id, bool, bool),
+    Call(Id, Tick),
+    Objective(usize),
+    Hazard,
+    Alarm,
+    Ended,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cue {
+    pub recipe: &'static Recipe,
+    /// None for what is heard the same everywhere.
+    at: Option<Vec3>,
+    /// The thing that makes it. A door does not muffle itself.
+    thing: Option<usize>,
+    gain: f32,
+    pub intensity: f32,
+}
+
+impl Cue {
+    fn new(name: &str, at: Option<Vec3>) -> Option<Self> {
+        Some(Self { recipe: recipe(name)?, at, thing: None, gain: 1.0, intensity: 1.0 })
+    }
+
+    pub fn arrival(&self, scene: &Scene, eye: &Transform) -> Arrival {
+        let Some(at) = self.at else { return Arrival::IN_THE_HEAD };
+        let mut arrival = Arrival::from(at, eye, scene.is_clear(eye.translation, at, self.thing));
+        let fade = (1.0 - at.distance(eye.translation) / EARSHOT).max(0.0).sqrt();
+        arrival.gain = (arrival.gain * self.gain * fade).min(1.0);
+        arrival
+    }
+}
+
+/// What is kept about one stage to tell its sounds.
+pub struct Soundscape {
+    pub stage: Id,
+    /// The `sound` parts of every model, each with its group.
+    emitters: Vec<(Cue, usize)>,
+    /// Where each player last was, and the metres that they have walked.
+    walked: BTreeMap<Id, (Vec3, f32)>,
+}
+
+fn emitters(level: &Level) -> Vec<(Cue, usize)> {
+    let things = level.things.iter().enumerate().map(|(index, thing)| (&thing.placed, Some(index)));
+    let mut emitters = Vec::new();
+    for (Placed { model, transform, .. }, thing) in
+        things.chain(level.props.iter().map(|prop| (prop, None)))
+    {
+        for (index, group) in model.groups.iter().enumerate() {
+            emitters.extend(group.parts.iter().filter_map(|part| {
+                let Shape::Sound(name) = &part.shape else { return None };
+                let at = *transform * (group.origin * part.transform.translation);
+                Some((Cue { thing, ..Cue::new(name, Some(at))? }, index))
+            }));
+        }
+    }
+    emitters
+}
+
+impl Soundscape {
+    pub fn new(scene: &Scene) -> Self {
+        Self { stage: scene.stage_id, emitters: emitters(scene.level), walked: default() }
+    }
+
+    pub fn cues(&mut self, client: &Client, eye: &Transform) -> BTreeMap<Reason, Cue> {
+        let Some((scene, me)) = client.view() else { return default() };
+        let mut cues: BTreeMap<_, _> = self.loudest_loops(&scene, eye).collect();
+        let mut add = |reason, cue: Option<Cue>| cues.extend(cue.map(|cue| (reason, cue)));
+
+        for (id, thing) in scene.things() {
+            if let (Some(name), Turn::Turning(_) | Turn::Rewinding(_)) =
+                (&thing.sound, client.turn(id))
+            {
+                let cue = Cue::new(name, scene.position(id));
+                add(
+                    Reason::Turning(id),
+                    cue.map(|cue| Cue { thing: scene.thing_index(id), ..cue }),
+                );
+            }
+        }
+        for (id, item) in scene.items() {
+            let carried = item.state.owner().is_some();
+            let reason = Reason::Item(id, carried, matches!(item.state, ItemState::Held { .. }));
+            add(reason, Cue::new(if carried { "take" } else { "drop" }, scene.position(id)));
+        }
+        for (id, _) in scene.players() {
+            let body = scene.body(id);
+            let (last, metres) = self.walked.entry(id).or_insert((body.feet, 0.0));
+            if !body.crouched && !body.airborne {
+                *metres += last.xz().distance(body.feet.xz());
+            }
+            *last = body.feet;
+            add(
+                Reason::Step(id, (*metres / STRIDE) as u32),
+                Cue::new("step", Some(body.feet + Vec3::Y * 0.2)),
+            );
+            if let Some(Calling(Some((_, when)))) = scene.get(id) {
+                add(Reason::Call(id, *when), Cue::new("ping", None));
+            }
+        }
+
+        let script = &scene.level.script;
+        for objective in script.objectives.iter().filter(|objective| scene.signal(objective.signal))
+        {
+            add(Reason::Objective(objective.signal), Cue::new("done", None));
+        }
+        if let Some(hazard @ 1..) = scene.room_of(me).map(|room| scene.hazard(room)) {
+            let intensity = f32::from(hazard) / 100.0;
+            add(Reason::Hazard, Cue::new("geiger", None).map(|cue| Cue { intensity, ..cue }));
+        }
+        match scene.stage.ended {
+            Some((outcome, _)) => add(Reason::Ended, Cue::new(outcome.name(), None)),
+            None if scene.holds(&script.alarm) => add(Reason::Alarm, Cue::new("alarm", None)),
+            None => {}
+        }
+        cues
+    }
+
+    fn loudest_loops(&self, scene: &Scene, eye: &Transform) -> impl Iterator<Item = (Reason, Cue)> {
+        let sounding = self.emitters.iter().enumerate().filter_map(|(index, &(mut cue, group))| {
+            cue.at.filter(|at| at.distance(eye.translation) < EARSHOT)?;
+            if let Some(thing) = cue.thing {
+                scene.holds(scene.level.things[thing].shown.get(group)?).then_some(())?;
+                if scene.flags(scene.thing_id(thing)).has(Flags::BROKEN) {
+                    cue.gain = FAULT_GAIN;
+                }
+            }
+            Some((cue.arrival(scene, eye).gain * cue.gain, Reason::Emitter(index), cue))
+        });
+        let mut sounding: Vec<_> = sounding.collect();
+        sounding.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sounding.into_iter().take(MOST_LOOPS).map(|(_, reason, cue)| (reason, cue))
+    }
+}

@@ -1,0 +1,143 @@
+//! One playing sound: its recipe, run on the audio thread, and how it reaches each ear.
+
+use std::time::Duration;
+
+use bevy::{
+    audio::{ChannelCount, SampleRate, Source},
+    prelude::*,
+};
+use fundsp::prelude32::{DEFAULT_SR, Shared, follow, lowpole, pass, var};
+
+use super::synth::{Recipe, Unit};
+
+/// Metres at which a sound is half as loud.
+const HALF_DISTANCE: f32 = 3.0;
+/// The share that gets through a wall or a shut door, and the hertz above which it is dulled.
+const THROUGH_WALL: (f32, f32) = (0.35, 900.0);
+const OPEN_AIR_HERTZ: f32 = 12_000.0;
+/// Leaves room for many sounds at once.
+const MASTER: f32 = 0.6;
+
+/// How a sound arrives at the listener.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub gain: f32,
+    /// From -1, left, to 1.
+    pan: f32,
+    hertz: f32,
+}
+
+impl Arrival {
+    pub const IN_THE_HEAD: Self = Self { gain: 1.0, pan: 0.0, hertz: OPEN_AIR_HERTZ };
+
+    pub fn from(source: Vec3, eye: &Transform, is_clear: bool) -> Self {
+        let (toward, metres) = (source - eye.translation).normalize_and_length();
+        let (share, hertz) = if is_clear { (1.0, OPEN_AIR_HERTZ) } else { THROUGH_WALL };
+        // What is behind is a little duller, which tells it from what is ahead.
+        let behind = toward.dot(*eye.back()).max(0.0);
+        Self {
+            gain: share * HALF_DISTANCE / (HALF_DISTANCE + metres),
+            pan: toward.dot(*eye.right()) * metres.min(1.0) * 0.85,
+            hertz: hertz * (1.0 - 0.7 * behind),
+        }
+    }
+}
+
+#[derive(Asset, TypePath, Clone)]
+pub struct Voice {
+    pub recipe: &'static Recipe,
+    intensity: Shared,
+    ears: [Shared; 2],
+    hertz: Shared,
+}
+
+impl Voice {
+    pub fn new(recipe: &'static Recipe) -> Self {
+        let knob = || Shared::new(0.0);
+        Self { recipe, intensity: knob(), ears: [knob(), knob()], hertz: knob() }
+    }
+
+    pub fn tune(&self, arrival: Arrival, intensity: f32) {
+        for (ear, side) in self.ears.iter().zip([-1.0, 1.0]) {
+            ear.set(MASTER * arrival.gain * ((1.0 + side * arrival.pan) / 2.0).sqrt());
+        }
+        self.hertz.set(arrival.hertz);
+        self.intensity.set(intensity);
+    }
+
+    pub fn hush(&self) {
+        self.ears.iter().for_each(|ear| ear.set(0.0));
+    }
+}
+
+impl Decodable for Voice {
+    type Decoder = Samples;
+
+    fn decoder(&self) -> Samples {
+        let smooth = |knob| var(knob) >> follow(0.03);
+        let ear = |side: usize| pass() * smooth(&self.ears[side]);
+        let ears = (pass() | smooth(&self.hertz)) >> lowpole() >> (ear(0) ^ ear(1));
+        Samples { source: (self.recipe.make)(&self.intensity), ears: Box::new(ears), right: None }
+    }
+}
+
+/// Left and right by turns, for as long as the voice's entity lives.
+pub struct Samples {
+    source: Unit,
+    ears: Unit,
+    right: Option<f32>,
+}
+
+impl Iterator for Samples {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.right.take().or_else(|| {
+            let mut pair = [0.0; 2];
+            self.ears.tick(&[self.source.get_mono()], &mut pair);
+            self.right = Some(pair[1]);
+            Some(pair[0])
+        })
+    }
+}
+
+impl Source for Samples {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        const { ChannelCount::new(2).unwrap() }
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        const { SampleRate::new(DEFAULT_SR as u32).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::synth::recipe, *};
+
+    /// The energy of a hiss in the left ear and the right, for a listener who faces north.
+    fn heard(source: Vec3, is_clear: bool) -> Vec2 {
+        let voice = Voice::new(recipe("hiss").unwrap());
+        voice.tune(Arrival::from(source, &Transform::IDENTITY, is_clear), 1.0);
+        let samples: Vec<_> = voice.decoder().take(20_000).collect();
+        samples.chunks(2).map(|pair| Vec2::from_slice(pair).powf(2.0)).sum()
+    }
+
+    #[test]
+    fn a_leak_can_be_found_by_ear() {
+        let right = heard(Vec3::X * 4.0, true);
+        assert!(right.y > 4.0 * right.x);
+        assert!(heard(Vec3::X * 12.0, true).y < right.y / 4.0);
+        assert!(heard(Vec3::Z * 4.0, true).x < heard(Vec3::NEG_Z * 4.0, true).x);
+        let through_wall = heard(Vec3::X * 4.0, false).y;
+        assert!(through_wall > 0.0 && through_wall < right.y / 8.0);
+    }
+}
