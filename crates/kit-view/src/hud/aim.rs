@@ -14,6 +14,8 @@ use super::{
 /// Stands for the key in a prompt until it is drawn. No name can hold it.
 const KEY: &str = "\0";
 
+const WIDTH: f32 = 400.0;
+
 #[derive(Component)]
 pub struct Ring;
 
@@ -83,7 +85,7 @@ impl Panel for Prompt {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let node = Node { align_items: AlignItems::Center, max_width: px(420), ..column(3.0) };
+        let node = Node { align_items: AlignItems::Center, ..column(3.0) };
         ui.spawn(card(node)).with_children(|ui| {
             if let Some(offer) = &self.offer {
                 let (before, deed) = offer.split_once(KEY).unwrap_or(("", offer));
@@ -97,10 +99,10 @@ impl Panel for Prompt {
             }
             if !self.remark.is_empty() {
                 let size = if self.offer.is_some() { 12.0 } else { 15.0 };
-                ui.spawn((text(&self.remark, size, DIM), centred()));
+                ui.spawn((text(&self.remark, size, DIM), centred(), wrapped(WIDTH)));
             }
             if !self.refusal.is_empty() {
-                ui.spawn((bold(&self.refusal, 15.0, RED), centred()));
+                ui.spawn((bold(&self.refusal, 15.0, RED), centred(), wrapped(WIDTH)));
             }
         });
     }

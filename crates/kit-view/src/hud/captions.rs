@@ -5,6 +5,7 @@ use oddshift_kit::{
     Client, Id,
     call::{Call, Calling},
     clock::Tick,
+    report::Report,
     stage::Notice,
 };
 
@@ -18,7 +19,7 @@ const BRIEFING_SECONDS: f32 = 14.0;
 const NOTICE_SECONDS: f32 = 8.0;
 const CALL_SECONDS: f32 = 6.0;
 /// What fits between the objectives and the crew.
-const WIDTH: f32 = 380.0;
+const WIDTH: f32 = 360.0;
 
 /// The stage that this player is on, and when they came to it.
 #[derive(Resource, Default)]
@@ -47,15 +48,18 @@ pub struct Briefing {
 impl Panel for Briefing {
     fn read(seen: &Seen) -> Option<Self> {
         let level = seen.scene.level;
-        let is_new = seen.scene.get::<oddshift_kit::report::Report>(seen.scene.stage_id).is_none();
+        let is_new = seen.scene.get::<Report>(seen.scene.stage_id).is_none();
         (is_new && seen.since_arrival < BRIEFING_SECONDS)
             .then(|| Self { level: level.name.to_uppercase(), words: level.briefing.clone() })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         ui.spawn((
-            card(Node { max_width: px(WIDTH), align_items: AlignItems::Center, ..column(2.0) }),
-            children![bold(&self.level, 19.0, YELLOW), (text(&self.words, 14.0, PAPER), centred())],
+            card(Node { align_items: AlignItems::Center, ..column(2.0) }),
+            children![
+                bold(&self.level, 19.0, YELLOW),
+                (text(&self.words, 14.0, PAPER), centred(), wrapped(WIDTH))
+            ],
         ));
     }
 }
@@ -71,8 +75,11 @@ impl Panel for Announcement {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let (node, _) = card(Node { max_width: px(WIDTH), ..row(8.0) });
-        let words = children![icon(Icon::Megaphone, 18.0, INK), bold(&self.0, 14.0, INK)];
+        let (node, _) = card(row(8.0));
+        let words = children![
+            icon(Icon::Megaphone, 18.0, INK),
+            (bold(&self.0, 14.0, INK), wrapped(WIDTH - 26.0))
+        ];
         ui.spawn((node, BackgroundColor(YELLOW), words));
     }
 }

@@ -39,7 +39,7 @@ impl Panel for Crew {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let node = Node { min_width: px(110), max_width: px(230), ..column(4.0) };
+        let node = Node { min_width: px(110), ..column(4.0) };
         ui.spawn(card(node)).with_children(|ui| {
             for teammate in &self.0 {
                 let (picture, state) = match (teammate.downed, teammate.bot) {
@@ -49,7 +49,7 @@ impl Panel for Crew {
                 };
                 let lines = children![
                     bold(&teammate.name, 12.0, PAPER),
-                    text(&teammate.doing, 11.0, state)
+                    (text(&teammate.doing, 11.0, state), wrapped(220.0))
                 ];
                 ui.spawn((
                     row(7.0),

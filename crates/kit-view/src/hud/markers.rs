@@ -140,6 +140,7 @@ impl Marker {
         if let Some(picture) = self.picture.and_then(|picture| Icon::try_from(picture).ok()) {
             let disc = Node {
                 padding: UiRect::all(px(3)),
+                margin: UiRect::bottom(px(-10)),
                 border_radius: BorderRadius::MAX,
                 flex_shrink: 0.0,
                 ..default()
@@ -155,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_marker_out_of_view_points_the_shorter_way_round() {
-        let lens = PerspectiveProjection::default().get_clip_from_view();
+        let lens = Projection::default().get_clip_from_view();
         let pointing = |point| project(point, lens).1.map(|edge| arrow(edge).unicode());
         assert_eq!(pointing(Vec3::new(0.1, 0.1, -5.0)), None);
         assert_eq!(pointing(Vec3::new(9.0, 0.0, -1.0)), Some(Icon::ArrowRight.unicode()));

@@ -77,6 +77,7 @@ fn lay_out(mut commands: Commands) {
     let start = || floating(AlignItems::Start);
     let end = || floating(AlignItems::End);
     let middle = || Node { width: percent(100), ..floating(AlignItems::Center) };
+    // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
         (whole_window(), markers::Markers),
@@ -93,13 +94,12 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { left: edge, bottom: edge, ..start() },
-            children![slot::<vitals::Sprint>(), slot::<vitals::Harm>()],
+            children![slot::<vitals::Sprint>(), slot::<tips::Tips>(), slot::<vitals::Harm>()],
         ),
         (
             Node { bottom: edge, ..middle() },
             children![slot::<captions::Captions>(), slot::<belt::Belt>()],
         ),
-        (Node { right: edge, bottom: edge, ..end() }, children![slot::<tips::Tips>()]),
         (
             Node { height: percent(100), justify_content: JustifyContent::Center, ..middle() },
             children![slot::<report::Closing>()],

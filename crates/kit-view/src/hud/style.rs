@@ -2,12 +2,12 @@
 //!
 //! Sizes are in pixels of a 960 x 540 window, and grow with the window.
 
-use bevy::{asset::uuid_handle, prelude::*, window::PrimaryWindow};
+use bevy::{asset::uuid_handle, prelude::*, text::LineHeight, window::PrimaryWindow};
 pub use lucide_icons::Icon;
 
 pub const INK: Color = Color::srgb_u8(16, 21, 26);
 /// What writing sits on, over the picture.
-pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 215);
+pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 240);
 pub const SLATE: Color = Color::srgb_u8(42, 53, 62);
 pub const PAPER: Color = Color::srgb_u8(240, 240, 230);
 pub const DIM: Color = Color::srgb_u8(168, 180, 184);
@@ -58,11 +58,22 @@ pub fn bold(words: impl Into<String>, size: f32, colour: Color) -> (Text, TextFo
 
 pub fn icon(icon: Icon, size: f32, colour: Color) -> impl Bundle {
     let node = Node { flex_shrink: 0.0, ..default() };
-    (Text::new(icon.unicode()), font(size).with_font(ICONS), TextColor(colour), node)
+    (
+        Text::new(icon.unicode()),
+        font(size).with_font(ICONS),
+        TextColor(colour),
+        LineHeight::RelativeToFont(1.0),
+        node,
+    )
 }
 
 pub fn centred() -> TextLayout {
     TextLayout::justify(Justify::Center)
+}
+
+/// Wraps a text at this width. The same limit on its parent would not make the parent taller.
+pub fn wrapped(width: f32) -> Node {
+    Node { max_width: px(width), ..default() }
 }
 
 pub fn row(gap: f32) -> Node {
