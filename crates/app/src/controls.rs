@@ -19,7 +19,7 @@ use oddshift_kit_view::hud::{Action, BINDINGS, DismissReport, Switch};
 use crate::session::{Autopilot, Screen};
 
 /// Radians for each count of the mouse.
-const SENSITIVITY: f32 = 0.0025;
+const SENSITIVITY: f32 = 0.002;
 
 /// The keys and the mouse buttons, as one.
 #[derive(SystemParam)]

@@ -14,7 +14,11 @@ use clap::Parser;
 use oddshift_game::load_content;
 use oddshift_kit::content::Loaded;
 
-use self::{options::Options, stopwatch::Stopwatch};
+use self::{
+    options::Options,
+    session::{Screen, Session},
+    stopwatch::Stopwatch,
+};
 
 fn main() -> ExitCode {
     let launched = Instant::now();
@@ -30,22 +34,29 @@ fn main() -> ExitCode {
 
 fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     let content = load_content(options.content.as_deref())?;
-    let start = options.start(&content)?;
+    // A session that cannot be had fails here, before a window opens and drivers start to chatter.
+    let session = match options.start(&content)? {
+        Some(start) => {
+            let mut session = Session::new(&content, &options, start, &options.name)?;
+            session.await_host()?;
+            Some(session)
+        }
+        None => None,
+    };
 
     let mut app = window::open(&options)?;
     if let Some(seconds) = options.seconds {
         app.insert_resource(Stopwatch::new(launched, seconds)).add_plugins(stopwatch::plugin);
     }
-    let name = options.name.clone();
     app.insert_resource(Loaded(content)).insert_resource(options).add_plugins((
         oddshift_kit_view::plugin,
         session::plugin,
         controls::plugin,
         menu::plugin,
     ));
-    if let Some(start) = start {
-        session::open(app.world_mut(), start, &name)?;
-        app.insert_resource(session::FromFlags).insert_state(session::Screen::Connecting);
+    if let Some(session) = session {
+        session.begin(app.world_mut())?;
+        app.insert_state(Screen::Connecting);
     }
     Ok(app.run())
 }

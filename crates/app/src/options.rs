@@ -81,7 +81,8 @@ impl Options {
 
     /// Whether a script, and not a person, is waiting on this run.
     pub fn is_unattended(&self) -> bool {
-        self.autopilot || self.seconds.is_some()
+        let skips_menu = self.solo.is_some() || self.host.is_some() || self.join.is_some();
+        skips_menu && (self.autopilot || self.seconds.is_some())
     }
 }
 

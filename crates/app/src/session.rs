@@ -1,14 +1,19 @@
 //! A stay in a lobby: opening it, ticking its client, and ending it with a cause.
 
-use std::net::SocketAddr;
+use std::{
+    io::{self, Write},
+    net::SocketAddr,
+    sync::Arc,
+};
 
 use bevy::prelude::*;
-use oddshift_game::{Hosting, Lobby, Setup};
+use oddshift_game::{Hosting, Lobby, Pace, Setup};
 use oddshift_kit::{
-    Bot, Client,
+    Bot, Client, Content,
     client::{Introduction, Status},
     clock::TICK,
     content::Loaded,
+    link::Ending,
 };
 use oddshift_net::Ticket;
 
@@ -31,6 +36,13 @@ pub enum Start {
     Join(Ticket),
 }
 
+pub struct Session {
+    client: Client,
+    /// None for a guest.
+    lobby: Option<Lobby>,
+    ticket: Option<Ticket>,
+}
+
 /// The ticket to the lobby that this player hosts.
 #[derive(Resource)]
 pub struct Invitation(pub Ticket);
@@ -38,10 +50,6 @@ pub struct Invitation(pub Ticket);
 /// Why the last attempt to play failed or ended. Empty if it did not.
 #[derive(Resource, Default)]
 pub struct Cause(pub String);
-
-/// The command line opened this session, so its failure is the program's.
-#[derive(Resource)]
-pub struct FromFlags;
 
 #[derive(Resource, Default)]
 pub struct Autopilot(Bot);
@@ -58,46 +66,75 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Takes the place of the session before it, unless it fails.
-pub fn open(world: &mut World, start: Start, name: &str) -> anyhow::Result<()> {
-    let (content, options) = (world.resource::<Loaded>().0.clone(), world.resource::<Options>());
-    let (flags, autopilot) = (&options.hosting, options.autopilot);
-    let lobby = |shift| {
-        let crew = 1 + usize::from(flags.bots.unwrap_or(0));
-        Lobby::new(content.clone(), flags.setup(shift, crew))
-    };
-    let (link, hosting, ticket) = match start {
-        Start::Join(ticket) => (oddshift_net::join(&ticket), None, None),
-        Start::Solo { shift } => {
-            let mut lobby = lobby(shift);
-            (lobby.connect(default()), Some(lobby.spawn(flags.open_log()?)), None)
-        }
-        Start::Host { shift, bind } => {
-            let mut lobby = lobby(shift);
-            let ticket = lobby.listen(bind)?;
-            let log = flags.open_log()?;
-            flags.publish(&ticket)?;
-            match options.seconds {
-                Some(_) => eprintln!("{ticket}"),
-                None => println!("{ticket}"),
+impl Session {
+    /// Makes the lobby or dials it, which needs no window.
+    pub fn new(
+        content: &Arc<Content>,
+        options: &Options,
+        start: Start,
+        name: &str,
+    ) -> anyhow::Result<Self> {
+        let flags = &options.hosting;
+        let lobby = |shift| {
+            let crew = 1 + usize::from(flags.bots.unwrap_or(0));
+            Lobby::new(content.clone(), flags.setup(shift, crew))
+        };
+        let (link, lobby, ticket) = match start {
+            Start::Join(ticket) => (oddshift_net::join(&ticket), None, None),
+            Start::Solo { shift } => {
+                let mut lobby = lobby(shift);
+                (lobby.connect(default()), Some(lobby), None)
             }
-            (lobby.connect(default()), Some(lobby.spawn(log)), Some(ticket))
-        }
-    };
+            Start::Host { shift, bind } => {
+                let mut lobby = lobby(shift);
+                let ticket = lobby.listen(bind)?;
+                (lobby.connect(default()), Some(lobby), Some(ticket))
+            }
+        };
+        let who =
+            if options.autopilot { Introduction::bot(name) } else { Introduction::person(name) };
+        Ok(Self { client: Client::new(content.clone(), link, who), lobby, ticket })
+    }
 
-    close(world);
-    let who = if autopilot { Introduction::bot(name) } else { Introduction::person(name) };
-    world.insert_resource(Client::new(content, link, who));
-    if let Some(hosting) = hosting {
-        world.insert_resource(hosting);
+    /// Waits for another's lobby to let this player in, or to say why not.
+    pub fn await_host(&mut self) -> Result<(), Ending> {
+        let mut pace = Pace::start();
+        while self.lobby.is_none() {
+            match self.client.status() {
+                Status::Joining => self.client.tick(),
+                Status::Playing => break,
+                Status::Ended(ending) => return Err(ending),
+            }
+            pace.wait();
+        }
+        Ok(())
     }
-    if let Some(ticket) = ticket {
-        world.insert_resource(Invitation(ticket));
+
+    /// Takes the place of the session before it, unless it fails.
+    pub fn begin(self, world: &mut World) -> anyhow::Result<()> {
+        let options = world.resource::<Options>();
+        let (log, autopilot) = (options.hosting.open_log()?, options.autopilot);
+        if let Some(ticket) = &self.ticket {
+            options.hosting.publish(ticket)?;
+            // With `--seconds`, standard output holds the figures alone.
+            _ = match options.seconds {
+                Some(_) => writeln!(io::stderr(), "{ticket}"),
+                None => writeln!(io::stdout(), "{ticket}"),
+            };
+        }
+        close(world);
+        world.insert_resource(self.client);
+        if let Some(lobby) = self.lobby {
+            world.insert_resource(lobby.spawn(log));
+        }
+        if let Some(ticket) = self.ticket {
+            world.insert_resource(Invitation(ticket));
+        }
+        if autopilot {
+            world.init_resource::<Autopilot>();
+        }
+        Ok(())
     }
-    if autopilot {
-        world.init_resource::<Autopilot>();
-    }
-    Ok(())
 }
 
 fn close(world: &mut World) {
@@ -105,7 +142,6 @@ fn close(world: &mut World) {
     world.remove_resource::<Hosting>();
     world.remove_resource::<Invitation>();
     world.remove_resource::<Autopilot>();
-    world.remove_resource::<FromFlags>();
 }
 
 /// Behind the title stands the office, in a lobby that nobody else can enter.
@@ -128,20 +164,18 @@ fn tick(mut client: ResMut<Client>, autopilot: Option<ResMut<Autopilot>>) {
 fn follow_status(
     client: Res<Client>,
     options: Res<Options>,
-    from_flags: Option<Res<FromFlags>>,
     screen: Res<State<Screen>>,
     mut next: ResMut<NextState<Screen>>,
     mut cause: ResMut<Cause>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let connecting = *screen == Screen::Connecting;
     match client.status() {
-        Status::Playing if connecting => next.set(Screen::Playing),
+        Status::Playing if *screen == Screen::Connecting => next.set(Screen::Playing),
         Status::Playing | Status::Joining => {}
         Status::Ended(ending) => {
             eprintln!("{ending}");
             // A person whose host leaves in mid-game has a use for the menu. A script has none.
-            if from_flags.is_some() && (connecting || options.is_unattended()) {
+            if options.is_unattended() {
                 exit.write(AppExit::error());
             }
             cause.0 = ending.to_string();

@@ -14,13 +14,16 @@ use wgpu_types::DeviceType;
 
 use crate::options::{Options, Preset};
 
+/// Their warnings are of nothing that a player can mend.
+const QUIET: &str = "winit=error,wgpu=error,naga=error,bevy_render=error,iroh=off";
+
 /// An app with the engine in it, or one line on why this machine cannot show one.
 pub fn open(options: &Options) -> anyhow::Result<App> {
     let resolution = options.size.map(WindowResolution::from).unwrap_or_default();
     let window = Window { title: "Oddshift".into(), resolution, ..default() };
     let engine = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::WARN, ..default() });
+        .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() });
 
     // Bevy's only way to say that there is no display or no GPU is to panic.
     let mut app = App::new();

@@ -6,13 +6,14 @@ mod title;
 mod widgets;
 
 use bevy::{prelude::*, ui_widgets::Activate};
+use oddshift_kit::content::Loaded;
 use oddshift_kit_view::hud::{Action, Covered};
 
 use self::form::Form;
 use crate::{
     controls::Switches,
     options::Options,
-    session::{self, Cause, Screen},
+    session::{Cause, Screen, Session, Start},
 };
 
 /// What a button does.
@@ -43,14 +44,14 @@ fn choose(world: &mut World, choice: Choice) {
         world.resource_mut::<NextState<Screen>>().set(screen);
         Ok(())
     };
-    let play = |world: &mut World, start| {
+    let play = |world: &mut World, start: anyhow::Result<Start>| {
         let name = world.resource::<Form>().name()?;
-        session::open(world, start?, &name)?;
+        Session::new(world.resource::<Loaded>(), world.resource(), start?, &name)?.begin(world)?;
         show(world, Screen::Connecting)
     };
     let (form, bind) = (world.resource::<Form>().clone(), world.resource::<Options>().hosting.bind);
     let outcome: anyhow::Result<()> = match choice {
-        Choice::Solo => play(world, Ok::<_, anyhow::Error>(session::Start::Solo { shift: None })),
+        Choice::Solo => play(world, Ok(Start::Solo { shift: None })),
         Choice::Host => play(world, form.host(bind)),
         Choice::Join => play(world, form.join()),
         Choice::Paste => form::paste_ticket(world),
