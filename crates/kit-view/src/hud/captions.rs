@@ -1,5 +1,7 @@
 //! What is said to the player: the briefing, notices, and the crew's calls.
 
+use std::{cmp::Reverse, collections::BTreeSet};
+
 use bevy::prelude::*;
 use oddshift_kit::{
     Client, Id,
@@ -18,6 +20,8 @@ use super::{
 const BRIEFING_SECONDS: f32 = 14.0;
 const NOTICE_SECONDS: f32 = 8.0;
 const CALL_SECONDS: f32 = 6.0;
+/// More would reach up to the prompt.
+const MOST_CAPTIONS: usize = 3;
 /// What fits between the objectives and the crew.
 const WIDTH: f32 = 360.0;
 
@@ -84,23 +88,40 @@ impl Panel for Announcement {
     }
 }
 
-/// Each player's call while it is fresh. A fact stays for as long as it is true.
-pub fn live_calls<'a>(seen: &'a Seen) -> impl Iterator<Item = (Id, Call)> + 'a {
-    seen.scene.players().filter_map(|(id, _)| {
-        let (call, when) = seen.scene.get::<Calling>(id)?.0?;
-        let is_live = match call {
-            Call::Fact(reading) => reading.is_current(&seen.scene),
-            _ => seen.seconds_since(when) < CALL_SECONDS,
-        };
-        is_live.then_some((id, call))
-    })
+/// The caption for the siren.
+#[derive(PartialEq)]
+pub struct Alarm;
+
+impl Panel for Alarm {
+    fn read(&Seen { scene, .. }: &Seen) -> Option<Self> {
+        (scene.stage.ended.is_none() && scene.holds(&scene.level.script.alarm)).then_some(Self)
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        ui.spawn((
+            card(row(6.0)),
+            children![icon(Icon::Siren, 15.0, RED), bold("Alarm", 13.0, RED)],
+        ));
+    }
+}
+
+/// Each player's call while it is fresh: facts first, and then the newest first. A fact stays
+/// until its step is over, or until someone reads the same screen out again.
+pub fn live_calls(seen: &Seen) -> Vec<(Id, Call)> {
+    let scene = seen.scene;
+    let calls = scene.players().filter_map(|(id, _)| Some((id, scene.get::<Calling>(id)?.0?)));
+    let mut calls: Vec<_> = calls.collect();
+    calls.sort_by_key(|(_, (call, when))| Reverse((matches!(call, Call::Fact(_)), *when)));
+    let mut screens = BTreeSet::new();
+    calls.retain(|(_, (call, when))| match call {
+        Call::Fact(reading) => reading.is_current(&scene) && screens.insert(reading.readout),
+        _ => seen.seconds_since(*when) < CALL_SECONDS,
+    });
+    calls.into_iter().map(|(by, (call, _))| (by, call)).collect()
 }
 
 #[derive(PartialEq)]
-pub struct Captions {
-    alarm: bool,
-    calls: Vec<Caption>,
-}
+pub struct Captions(Vec<Caption>);
 
 #[derive(PartialEq)]
 struct Caption {
@@ -112,26 +133,18 @@ struct Caption {
 
 impl Panel for Captions {
     fn read(seen: &Seen) -> Option<Self> {
-        let scene = seen.scene;
-        let calls = live_calls(seen).map(|(by, call)| Caption {
-            by: scene.name(by).into(),
+        let calls = live_calls(seen).into_iter().take(MOST_CAPTIONS).map(|(by, call)| Caption {
+            by: seen.scene.name(by).into(),
             colour: seen.colour_of(by),
-            words: scene.call_words(call),
+            words: seen.scene.call_words(call),
             is_fact: matches!(call, Call::Fact(_)),
         });
-        let captions =
-            Self { alarm: scene.holds(&scene.level.script.alarm), calls: calls.collect() };
-        (seen.report.is_none() && (captions.alarm || !captions.calls.is_empty()))
-            .then_some(captions)
+        Some(Self(calls.collect())).filter(|calls| seen.report.is_none() && !calls.0.is_empty())
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         ui.spawn(Node { align_items: AlignItems::Center, ..column(3.0) }).with_children(|ui| {
-            if self.alarm {
-                let words = children![icon(Icon::Siren, 15.0, RED), bold("Alarm", 13.0, RED)];
-                ui.spawn((card(row(6.0)), words));
-            }
-            for call in &self.calls {
+            for call in self.0.iter().rev() {
                 let words = match call.is_fact {
                     true => bold(&call.words, 17.0, YELLOW),
                     false => text(&call.words, 14.0, PAPER),

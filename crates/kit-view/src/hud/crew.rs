@@ -35,7 +35,7 @@ impl Panel for Crew {
             let (name, downed) = (player.name.clone(), !scene.is_standing(id));
             Teammate { name, colour: seen.colour_of(id), bot: player.bot, downed, doing }
         });
-        Some(Self(teammates.collect())).filter(|crew| !crew.0.is_empty())
+        Some(Self(teammates.collect())).filter(|crew| seen.report.is_none() && !crew.0.is_empty())
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {

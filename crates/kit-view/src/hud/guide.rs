@@ -5,17 +5,18 @@ use oddshift_kit::{
     Client, Id, Scene,
     bot::{Planner, Step, route},
     clock::{Tick, ticks},
-    content::Difficulty,
-    level::{DOOR_HEIGHT, Objective, Route},
+    content::{Difficulty, Screen, Shape},
+    item::POCKETS,
+    level::{DOOR_HEIGHT, Level, Objective, Route},
     report::Report,
 };
 
-use super::Phase;
+use super::{Action, Phase};
 
 const THINK_EVERY: Tick = ticks(0.3);
 /// How many metres nearer an objective counts for being the one at hand, so that the hint stays put.
 const LOYALTY: f32 = 8.0;
-/// And for the player's carrying what it needs.
+/// And for the player's carrying what it needs, or holding a part of it.
 const EQUIPPED: f32 = 100.0;
 
 #[derive(Resource, Default)]
@@ -27,6 +28,8 @@ pub struct Guide {
     pub last_done: Option<(usize, Tick)>,
     /// Only in a lobby and on easy.
     pub waypoint: Option<Waypoint>,
+    /// The room with the map of the level, if it has one.
+    pub map_room: Option<usize>,
 }
 
 pub struct Waypoint {
@@ -67,8 +70,18 @@ fn think(client: Option<Res<Client>>, mut guide: ResMut<Guide>) {
         at_hand: best.as_ref().map(|way| way.objective).or(open.first().copied()),
         last_done: done.map(|index| (*index, scene.now)).or(guide.last_done),
         waypoint: best.filter(|_| is_guided).and_then(|way| waypoint(&scene, me, &way)),
+        map_room: if guide.thought.is_some() { guide.map_room } else { map_room(scene.level) },
         open,
     };
+}
+
+fn map_room(level: &Level) -> Option<usize> {
+    let mut all = level.things.iter().map(|thing| &thing.placed).chain(&level.props);
+    let map = all.find(|placed| {
+        let mut parts = placed.model.groups.iter().flat_map(|group| &group.parts);
+        parts.any(|part| matches!(part.shape, Shape::Screen { shows: Screen::Map, .. }))
+    });
+    map.map(|map| map.room)
 }
 
 fn way(scene: &Scene, me: Id, index: usize, objective: &Objective) -> Option<Way> {
@@ -88,6 +101,7 @@ fn cost(scene: &Scene, me: Id, way: &Way, at_hand: Option<usize>) -> f32 {
         return match scene.get::<Report>(scene.stage_id) {
             Some(_) => -order,
             None if way.step.target().is_some_and(in_reach) => way.route.metres - EQUIPPED,
+            None if matches!(way.step, Step::Use { tool: Some(_), .. }) => -1.0,
             None => order,
         };
     }
@@ -95,7 +109,11 @@ fn cost(scene: &Scene, me: Id, way: &Way, at_hand: Option<usize>) -> f32 {
         return f32::MIN;
     }
     let loyalty = if at_hand == Some(way.objective) { LOYALTY } else { 0.0 };
-    let equipped = if matches!(way.step, Step::Use { tool: Some(_), .. }) { EQUIPPED } else { 0.0 };
+    let equipped = match way.step {
+        Step::Keep(held) if scene.lease(held).user() == Some(me) => 2.0 * EQUIPPED,
+        Step::Use { tool: Some(_), .. } => EQUIPPED,
+        _ => 0.0,
+    };
     way.route.metres - loyalty - equipped
 }
 
@@ -108,7 +126,8 @@ fn waypoint(scene: &Scene, me: Id, way: &Way) -> Option<Waypoint> {
     let name = target.map_or("Here", |target| scene.name(target));
     let words = match way.step {
         Step::Use { tool: Some(tool), .. } if scene.hand(me) != Some(tool) => {
-            format!("{name} (take out: {})", scene.name(tool))
+            let pocket = (0..POCKETS).find(|pocket| scene.pocket(me, *pocket) == Some(tool));
+            format!("{name}: press {} for {}", Action::Pocket(pocket?).key(), scene.name(tool))
         }
         _ => name.into(),
     };

@@ -11,7 +11,7 @@ use super::{
 use crate::Eye;
 
 /// How far from the middle of the screen a marker may go, where 1 is its edge.
-const BOUNDS: Vec2 = Vec2::new(0.8, 0.62);
+const BOUNDS: Vec2 = Vec2::new(0.75, 0.62);
 /// Metres within which a teammate in sight wears a name tag.
 const TAG_RANGE: f32 = 25.0;
 /// Metres from the eye to above the hat.
@@ -56,6 +56,8 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
     }
     if let Some(waypoint) = &seen.guide.waypoint
         && seen.report.is_none()
+        && scene.is_standing(seen.me)
+        && seen.in_use().is_none()
         && (waypoint.target.is_none() || waypoint.target != seen.target())
     {
         let picture = if waypoint.is_doorway { Icon::DoorOpen } else { Icon::Target };

@@ -49,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<crew::Crew>,
         refresh::<captions::Briefing>,
         refresh::<captions::Announcement>,
+        refresh::<captions::Alarm>,
         refresh::<captions::Captions>,
         refresh::<aim::Prompt>,
         refresh::<console::Console>,
@@ -85,7 +86,11 @@ fn lay_out(mut commands: Commands) {
         (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
         (
             Node { top: edge, ..middle() },
-            children![slot::<captions::Briefing>(), slot::<captions::Announcement>()],
+            children![
+                slot::<captions::Briefing>(),
+                slot::<captions::Announcement>(),
+                slot::<captions::Alarm>()
+            ],
         ),
         aim::crosshair(),
         (

@@ -14,6 +14,8 @@ const TICKED_SECONDS: f32 = 5.0;
 pub struct Objectives {
     room: String,
     lines: Vec<(String, Standing)>,
+    /// The duty that is never done, in a level where things break.
+    upkeep: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -40,11 +42,22 @@ impl Panel for Objectives {
                 };
                 Some((objective.text.clone(), standing))
             });
-        (seen.report.is_none())
-            .then(|| Self { room: scene.room_name(seen.me).to_uppercase(), lines: lines.collect() })
+        let upkeep = scene.level.script.director.as_ref().map(|_| match guide.map_room {
+            Some(room) => format!(
+                "Keep repairing: listen for faults, or see the map in the {}",
+                scene.level.rooms[room].name
+            ),
+            None => "Keep repairing: listen for faults".into(),
+        });
+        (seen.report.is_none()).then(|| Self {
+            room: scene.room_name(seen.me).to_uppercase(),
+            lines: lines.collect(),
+            upkeep,
+        })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let line = || Node { align_items: AlignItems::Start, ..row(6.0) };
         ui.spawn(card(Node { width: px(262), ..column(4.0) })).with_children(|ui| {
             ui.spawn((
                 row(6.0),
@@ -60,10 +73,7 @@ impl Panel for Objectives {
                         (icon(Icon::CircleCheck, 13.0, GREEN), text(words, 12.0, GREEN))
                     }
                 };
-                ui.spawn((
-                    Node { align_items: AlignItems::Start, ..row(6.0) },
-                    children![picture, words],
-                ));
+                ui.spawn((line(), children![picture, words]));
                 if let Standing::AtHand { hint } = standing
                     && !hint.is_empty()
                 {
@@ -71,6 +81,12 @@ impl Panel for Objectives {
                         Node { margin: UiRect::new(px(19), px(0), px(-2), px(2)), ..default() };
                     ui.spawn((text(hint, 12.0, PAPER), indent));
                 }
+            }
+            if let Some(upkeep) = &self.upkeep {
+                ui.spawn((
+                    line(),
+                    children![icon(Icon::Wrench, 13.0, DIM), text(upkeep, 12.0, DIM)],
+                ));
             }
         });
     }

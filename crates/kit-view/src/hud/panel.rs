@@ -73,12 +73,16 @@ impl Seen<'_> {
         seat.and_then(|seat| SEAT_COLOURS.get(seat).copied()).unwrap_or(PAPER)
     }
 
-    /// What the player is using, or else aiming at.
-    pub fn target(&self) -> Option<Id> {
+    /// The thing that the player is working, or the teammate whom they are reviving.
+    pub fn in_use(&self) -> Option<Id> {
         let Self { scene, me, .. } = *self;
         let mut usable = scene.things().map(|(id, _)| id).chain(scene.players().map(|(id, _)| id));
-        (usable.find(|id| scene.lease(*id).user() == Some(me)))
-            .or_else(|| scene.aimed_at(me, self.client.controls.look))
+        usable.find(|id| scene.lease(*id).user() == Some(me))
+    }
+
+    /// What the player is using, or else aiming at.
+    pub fn target(&self) -> Option<Id> {
+        self.in_use().or_else(|| self.scene.aimed_at(self.me, self.client.controls.look))
     }
 }
 

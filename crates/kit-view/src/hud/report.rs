@@ -17,6 +17,9 @@ const RULE: Color = Color::srgb_u8(205, 203, 190);
 const WON: Color = Color::srgb_u8(32, 128, 66);
 const LOST: Color = Color::srgb_u8(190, 45, 38);
 
+/// Those who left are listed too, so the crew can outgrow the page.
+const MOST_ROWS: usize = 12;
+
 /// Each column of the crew's table, and the title for whoever alone leads it.
 const COLUMNS: [(&str, &str, fn(&Record) -> u32); 4] = [
     ("Repairs", "Fixer", |record| record.repairs),
@@ -135,7 +138,9 @@ impl Closing {
             for (label, ..) in COLUMNS {
                 ui.spawn((text(label, 11.0, FADED), right));
             }
-            for ((name, record), colour) in self.report.crew.iter().zip(&self.colours) {
+            for ((name, record), colour) in
+                self.report.crew.iter().zip(&self.colours).take(MOST_ROWS)
+            {
                 let badge = Node {
                     width: px(11),
                     height: px(11),

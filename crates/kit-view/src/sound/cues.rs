@@ -169,3 +169,64 @@ impl Soundscape {
         sounding.into_iter().take(MOST_LOOPS).map(|(_, reason, cue)| (reason, cue))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use oddshift_game::{Lobby, Setup, load_content};
+    use oddshift_kit::client::Introduction;
+
+    use super::*;
+
+    #[test]
+    fn every_sound_that_the_content_names_has_a_recipe() {
+        let content = load_content(None).unwrap();
+        let parts =
+            content.models.values().flat_map(|model| &model.groups).flat_map(|group| &group.parts);
+        for part in parts {
+            if let Shape::Sound(name) = &part.shape {
+                assert!(recipe(name).is_some_and(|recipe| recipe.seconds.is_none()), "{name}");
+            }
+        }
+        let things = content.levels.iter().flat_map(|level| &level.things);
+        for name in things.filter_map(|thing| thing.sound.as_ref()) {
+            assert!(recipe(name).is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn each_kind_of_fault_is_heard_across_its_room_and_only_while_it_is_broken() {
+        let (content, mut kinds) = (load_content(None).unwrap(), BTreeMap::new());
+        for seed in 0..8 {
+            let setup = Setup {
+                shift: content.level("reactor"),
+                players: 8,
+                bots: Some(7),
+                seed,
+                ..default()
+            };
+            let mut lobby = Lobby::new(content.clone(), setup);
+            let link = lobby.connect(default());
+            let mut client = Client::new(content.clone(), link, Introduction::person("ada"));
+            for _ in 0..120 {
+                client.tick();
+                lobby.tick();
+            }
+            let (scene, _) = client.view().unwrap();
+            let mut soundscape = Soundscape::new(&scene);
+            for (id, thing) in scene.things() {
+                let Some(fault) = thing.fault else { continue };
+                let middle = scene.level.rooms[thing.placed.room].area.center();
+                let cues = soundscape.cues(&client, &Transform::from_xyz(middle.x, 1.6, middle.y));
+                let broken = scene.flags(id).has(Flags::BROKEN);
+                assert_eq!(
+                    cues.values().any(|cue| cue.thing == scene.thing_index(id)),
+                    broken,
+                    "{}",
+                    thing.name
+                );
+                *kinds.entry(fault.kind).or_insert(false) |= broken;
+            }
+        }
+        assert_eq!(kinds.into_values().collect::<Vec<_>>(), [true; 3]);
+    }
+}
