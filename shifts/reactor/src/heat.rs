@@ -13,19 +13,21 @@ pub const MECHANIC: Mechanic = Mechanic {
     meters: &["heat", "floor"],
 };
 
-/// The change in heat each second.
-fn rate(figure: impl Fn(&str) -> f32, faults: usize, crew: usize, seconds: f32) -> f32 {
+/// The change each second in the heat, and in its floor. Overtime lifts both, so that even a crew
+/// that repairs everything at once cannot outlast it.
+fn rates(figure: impl Fn(&str) -> f32, faults: usize, crew: usize, seconds: f32) -> (f32, f32) {
     let overtime =
         if seconds > figure("overtime_minute") * 60.0 { figure("overtime_gain") } else { 0.0 };
-    figure("gain") * faults as f32 / (crew + 1) as f32 - figure("cooling") + overtime
+    (figure("gain") * faults as f32 / (crew + 1) as f32 - figure("cooling") + overtime, overtime)
 }
 
 pub(crate) fn advance(world: &mut World) {
     let scene = scene(world);
     let Some(figure) = scene.level.figures(MECHANIC.id, scene.stage.difficulty) else { return };
-    let rate = rate(figure, scene.faults().count(), scene.crew(), scene.seconds());
+    let (rate, floor_rate) = rates(figure, scene.faults().count(), scene.crew(), scene.seconds());
     if let Some((heat, floor)) = scene.level.meter("heat").zip(scene.level.meter("floor")) {
         let Tally(meters) = &mut *world.resource_mut::<Tally>();
+        meters[floor] += floor_rate * DT;
         meters[heat] = (meters[heat] + rate * DT).max(meters[floor]).min(100.0);
     }
 }
@@ -40,12 +42,13 @@ mod tests {
     fn on_normal_faults_heat_the_core_and_stalling_loses() {
         let content = Content::load(&[crate::content()], &crate::MECHANICS).unwrap();
         let rate = |faults, crew, seconds| {
-            rate(
+            rates(
                 content.levels[0].figures("heat", Difficulty::Normal).unwrap(),
                 faults,
                 crew,
                 seconds,
             )
+            .0
         };
         for (got, wanted) in [
             (rate(0, 2, 0.0), -0.25),

@@ -1,0 +1,229 @@
+//! The real program, as separate processes that talk over loopback.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Lines, Write},
+    net::UdpSocket,
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use serde_json::{Value, json};
+
+fn cli(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddshift-cli"));
+    command.args(arguments);
+    command
+}
+
+/// A process whose lines can be read, and which does not outlive its test.
+struct Running {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Running {
+    fn start(arguments: &[&str]) -> Self {
+        let mut child =
+            cli(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { lines: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+    }
+
+    /// A host, and its ticket.
+    fn host(arguments: &[&str]) -> (Self, String) {
+        let mut host = Self::start(&[&["serve", "--bind", "127.0.0.1:0"], arguments].concat());
+        let ticket = host.lines.next().unwrap().unwrap();
+        (host, ticket)
+    }
+
+    fn player(ticket: &str, name: &str) -> Self {
+        let mut player = Self::start(&["drive", ticket, "--name", name]);
+        assert_eq!(player.answer(), json!({"ok": true}));
+        player
+    }
+
+    fn answer(&mut self) -> Value {
+        serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap()
+    }
+
+    fn ask(&mut self, line: &Value) -> Value {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        let answer = self.answer();
+        assert_eq!(answer["ok"], true, "{line}: {answer}");
+        answer
+    }
+
+    fn sees(&mut self, tag: &str) -> Value {
+        let seen = self.ask(&json!({"do": "look"}));
+        seen["things"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|thing| thing["tags"] == json!([tag]))
+            .unwrap()
+            .clone()
+    }
+
+    fn waits_to_see(&mut self, tag: &str, field: &str, value: &str) {
+        assert!(
+            (0..1800).any(|_| self.sees(tag)[field] == value),
+            "the {tag}'s {field} never was {value}"
+        );
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[track_caller]
+fn assert_fails_in_one_line(arguments: &[&str], status: i32, cause: &str) {
+    let output = cli(arguments).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.lines().count() == 1 && said.contains(cause), "{said}");
+    assert_eq!(output.status.code(), Some(status));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_host_and_two_clients_play_together_and_the_host_stops_cleanly() {
+    let folder = tempfile::tempdir().unwrap();
+    let [log, ticket_file] =
+        ["log", "ticket"].map(|name| folder.path().join(name).display().to_string());
+    let (mut host, ticket) = Running::host(&["--log", &log, "--ticket-file", &ticket_file]);
+    assert_eq!(fs::read_to_string(&ticket_file).unwrap().trim(), ticket);
+    let (mut ada, mut bo) = (Running::player(&ticket, "ada"), Running::player(&ticket, "bo"));
+
+    let crowbar = ada.sees("crowbar")["id"].clone();
+    ada.ask(&json!({"do": "goto", "id": crowbar}));
+    ada.ask(&json!({"do": "press", "id": crowbar}));
+    bo.waits_to_see("crowbar", "holder", "ada");
+
+    drop(ada.child.stdin.take());
+    assert!(ada.child.wait().unwrap().success());
+    bo.waits_to_see("crowbar", "item", "world");
+
+    Command::new("kill").args(["-TERM", &host.child.id().to_string()]).status().unwrap();
+    assert!(host.child.wait().unwrap().success());
+    assert!(bo.answer()["why"].as_str().unwrap().contains("closed the lobby"));
+
+    let log = fs::read_to_string(log).unwrap();
+    let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let players = events.filter(|event| event["event"] == "player" && event["t"].is_f64());
+    let comings: Vec<_> = players
+        .map(|event| format!("{} {}", event["by"], event["state"]).replace('"', ""))
+        .collect();
+    assert_eq!(comings, ["ada joined", "bo joined", "ada left"]);
+}
+
+#[test]
+fn bots_join_over_the_network_and_start_the_shift() {
+    let (_host, ticket) = Running::host(&["--shift", "reactor", "--players", "3"]);
+    let mut ada = Running::player(&ticket, "ada");
+    assert_eq!(ada.ask(&json!({"do": "look"}))["level"], "office");
+    assert!(cli(&["bot", &ticket, "--count", "2", "--seconds", "1"]).status().unwrap().success());
+    assert_eq!(ada.ask(&json!({"do": "look"}))["level"], "reactor");
+}
+
+#[test]
+fn a_wrong_ticket_gives_its_cause() {
+    let (_host, ticket) = Running::host(&[]);
+    assert_fails_in_one_line(&["bot", "hello"], 1, "not a ticket");
+    assert_fails_in_one_line(&["drive", &ticket[..60], "--name", "ada"], 1, "cut short");
+}
+
+#[test]
+fn a_host_that_has_gone_is_unreachable_and_its_ticket_is_wrong_for_the_next_on_its_port() {
+    let address = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let serve = || Running::start(&["serve", "--bind", &address]);
+    let ticket = serve().lines.next().unwrap().unwrap();
+    assert_fails_in_one_line(&["bot", &ticket], 1, "unreachable");
+
+    let mut next = serve();
+    next.lines.next();
+    assert_fails_in_one_line(&["bot", &ticket], 1, "not for this lobby");
+}
+
+#[test]
+fn a_port_in_use_gives_its_cause() {
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    assert_fails_in_one_line(
+        &["serve", "--bind", &taken.local_addr().unwrap().to_string()],
+        1,
+        "is in use",
+    );
+}
+
+#[test]
+fn a_full_lobby_gives_its_cause() {
+    let (_host, ticket) = Running::host(&["--bots", "8"]);
+    assert_fails_in_one_line(&["drive", &ticket, "--name", "ada"], 1, "lobby is full");
+}
+
+#[test]
+fn another_version_gives_its_cause() {
+    use oddshift_kit::{
+        Client,
+        client::{Introduction, Status},
+    };
+    let (_host, ticket) = Running::host(&[]);
+    let old = Introduction { version: "0.0.1".into(), ..Introduction::person("ada") };
+    let client = Client::new(
+        oddshift_game::load_content(None).unwrap(),
+        oddshift_net::join(&ticket.parse().unwrap()),
+        old,
+    );
+    while client.status() == Status::Joining {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(
+        matches!(client.status(), Status::Ended(why) if why.to_string().contains("another version"))
+    );
+}
+
+#[test]
+fn check_names_the_file_line_and_column_and_fails() {
+    let pack = tempfile::tempdir().unwrap();
+    let file = pack.path().join("my items.toml");
+    fs::write(&file, "[item.mop]\nname = \"Mop\"\nmodel = \"crowbar\"\nweight = 2\n").unwrap();
+    let output = cli(&["check", &pack.path().display().to_string()]).output().unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stdout)
+            .starts_with(&format!("{}:4:1: unknown key `weight`", file.display()))
+    );
+    assert_eq!(output.status.code(), Some(1));
+    assert!(cli(&["check"]).output().unwrap().status.success());
+}
+
+#[test]
+fn sim_prints_a_line_for_each_seed_in_order_and_writes_its_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let logs = folder.path().join("logs");
+    let arguments = [
+        "sim",
+        "reactor",
+        "--seeds",
+        "3..4",
+        "--crew",
+        "2",
+        "--idle",
+        "--json",
+        "--log-dir",
+        &logs.display().to_string(),
+    ];
+    let output = cli(&arguments).output().unwrap();
+    let lines: Vec<Value> =
+        output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+
+    assert!(output.status.success());
+    assert_eq!(lines.iter().map(|line| &line["seed"]).collect::<Vec<_>>(), [3, 4]);
+    assert!(lines.iter().all(|line| line["outcome"] == "lost" && line["violations"] == json!([])));
+    assert!(
+        fs::read_to_string(logs.join("4.jsonl"))
+            .unwrap()
+            .contains(r#""event":"shift","state":"lost""#)
+    );
+    assert_fails_in_one_line(&["sim", "moon"], 2, "no shift `moon`");
+}

@@ -1,0 +1,236 @@
+//! `drive`'s JSON lines, and a script that wins the reactor through them alone.
+
+use bevy::prelude::default;
+use oddshift_game::{Lobby, Setup, drive::Driver, find_shift};
+use oddshift_kit::{Client, client::Introduction, content::Difficulty};
+use serde_json::{Value, json};
+
+use crate::playtest::CONTENT;
+
+/// Knows nothing but the answers to its lines.
+struct Script {
+    lobby: Lobby,
+    driver: Driver,
+}
+
+impl Script {
+    fn new(setup: Setup) -> Self {
+        let mut lobby = Lobby::new(CONTENT.clone(), setup);
+        let client =
+            Client::new(CONTENT.clone(), lobby.connect(default()), Introduction::person("ada"));
+        let mut script = Self { lobby, driver: Driver::new(client) };
+        assert_eq!(script.answer(), json!({"ok": true}));
+        script.wait(0.5);
+        script
+    }
+
+    fn answer(&mut self) -> Value {
+        loop {
+            self.lobby.tick();
+            if let Some(answer) = self.driver.tick() {
+                return answer;
+            }
+        }
+    }
+
+    fn line(&mut self, line: &str) -> Value {
+        self.driver.command(line).unwrap_or_else(|| self.answer())
+    }
+
+    fn on(&mut self, verb: &str, id: &Value) -> bool {
+        self.line(&json!({"do": verb, "id": id}).to_string())["ok"] == true
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        self.line(&json!({"do": "wait", "seconds": seconds}).to_string());
+    }
+
+    fn look(&mut self) -> Value {
+        self.line(r#"{"do": "look"}"#)
+    }
+
+    fn thing(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        self.look()["things"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|thing| wanted(thing))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn named(&mut self, name: &str) -> Value {
+        self.thing(|thing| thing["name"] == name && thing["holder"].is_null())["id"].clone()
+    }
+
+    fn work(&mut self, id: &Value, seconds: f32) {
+        assert!(self.on("goto", id) && self.on("press", id), "cannot get to {id}");
+        self.wait(seconds);
+        self.line(r#"{"do": "release"}"#);
+        self.wait(0.6);
+    }
+
+    fn use_named(&mut self, name: &str, seconds: f32) {
+        let id = self.named(name);
+        self.work(&id, seconds);
+    }
+
+    /// Walks up to something and asks the bot to take the other half of the job.
+    fn ask_for_help_at(&mut self, name: &str) {
+        let id = self.named(name);
+        assert!(self.on("goto", &id) && self.on("ping", &id));
+    }
+
+    fn is_open(&mut self, objective: &str) -> bool {
+        self.look()["objectives"].as_array().unwrap().iter().any(|open| open["id"] == objective)
+    }
+
+    /// Does what the bot calls out, until the procedure is done.
+    fn run(&mut self, objective: &str, control: &str, mut obey: impl FnMut(&mut Self, &str)) {
+        if self.is_open(objective) {
+            self.ask_for_help_at(control);
+        }
+        while self.is_open(objective) && self.look()["outcome"].is_null() {
+            if let Some(call) = self.look()["players"][0]["call"].as_str() {
+                obey(self, call);
+            }
+            self.wait(0.2);
+        }
+        self.line(r#"{"do": "release"}"#);
+    }
+
+    fn open_the_hallways(&mut self) {
+        self.use_named("Keycard", 0.2);
+        self.use_named("Keycard door", 1.0);
+        self.use_named("Red key", 0.2);
+        self.use_named("Key station, red", 1.3);
+
+        let breaker = self
+            .thing(|thing| thing["name"] == "Breaker" && thing["room"] == "switchgear")["id"]
+            .clone();
+        self.use_named("Main fuse", 0.2);
+        self.work(&breaker, 0.5);
+        self.use_named("90 A fuse box", 1.3);
+        self.use_named("90 A fuse box", 1.8);
+        self.work(&breaker, 1.0);
+        self.use_named("Blue key", 0.2);
+        self.use_named("Key station, blue", 1.3);
+
+        self.ask_for_help_at("Gate crank");
+        let pin = self.named("Gate pin");
+        assert!((0..20).any(|_| self.on("goto", &pin)), "the bot did not hold the crank");
+        self.work(&pin, 0.8);
+        self.use_named("Logic board", 0.2);
+        self.use_named("Shutdown rack", 2.3);
+    }
+
+    fn run_the_procedures(&mut self) {
+        self.run("run_rods", "Rod 1", |me, call| me.use_named(call.trim_end_matches(" next"), 1.2));
+        self.run("run_boron", "Boron injector", |me, call| {
+            me.use_named(call.trim_end_matches(" next"), 0.2);
+            me.use_named("Boron injector", 1.8);
+        });
+        self.run("run_pads", "Detector pad 1", |me, call| {
+            let pad = me.named(&call.replace("Stand on", "Detector"));
+            me.on("goto", &pad);
+        });
+        self.run("run_purge", "Purge wheel", |me, call| {
+            let room = [("Cooling", "cooling"), ("Pump", "pumps"), ("Waste", "waste")]
+                .iter()
+                .find(|(word, _)| call.contains(word))
+                .unwrap()
+                .1;
+            let wheel = me.thing(|thing| thing["name"] == "Purge wheel" && thing["room"] == room);
+            me.work(&wheel["id"], 2.2);
+        });
+        self.run("run_grid", "Bus A", |me, call| {
+            for (bus, wanted) in call.split(", ").filter_map(|part| part.split_once(' ')) {
+                let switch = me.thing(|thing| thing["name"] == format!("Bus {bus}"));
+                if switch["state"] != wanted {
+                    me.work(&switch["id"], 0.5);
+                }
+            }
+        });
+        self.run("run_steam", "Steam throttle", |me, call| {
+            let throttle = me.thing(|thing| thing["name"] == "Steam throttle");
+            match call {
+                "More pressure" if throttle["locked_by"].is_null() => {
+                    _ = me.on("press", &throttle["id"])
+                }
+                "Less pressure" => _ = me.line(r#"{"do": "release"}"#),
+                _ => {}
+            }
+        });
+    }
+}
+
+#[test]
+fn one_driven_player_and_one_bot_that_follows_pings_win_on_easy() {
+    // Between them, these seeds draw all six procedures.
+    for seed in [1, 2, 3] {
+        let shift = find_shift(&CONTENT, "reactor").ok();
+        let mut script = Script::new(Setup {
+            shift,
+            players: 1,
+            seed,
+            difficulty: Difficulty::Easy,
+            bots: None,
+        });
+        script.open_the_hallways();
+        script.run_the_procedures();
+        script.ask_for_help_at("Key station, blue");
+        while script.look()["outcome"].is_null() {
+            script.use_named("Key station, red", 1.0);
+        }
+        assert_eq!(script.look()["outcome"], "won", "seed {seed}: {}", script.look()["report"]);
+    }
+}
+
+#[test]
+fn look_gives_the_documented_fields() {
+    let mut script = Script::new(default());
+    let (crowbar, valve) = (script.named("Crowbar"), script.named("Valve"));
+    script.work(&crowbar, 0.2);
+    assert!(script.on("goto", &valve) && script.on("press", &valve));
+    script.wait(1.6);
+
+    let seen = script.look();
+    assert_eq!(seen["prompt"], "Hold E: Open the valve");
+    assert_eq!(
+        [&seen["me"]["name"], &seen["me"]["room"], &seen["me"]["hand"]],
+        [&json!("ada"), &json!("office"), &crowbar]
+    );
+    assert_eq!(seen["me"]["slots"], json!([null, null, null]));
+    let valve = script.thing(|thing| thing["id"] == valve);
+    assert_eq!(
+        [&valve["tags"], &valve["lease"], &valve["locked_by"]],
+        [&json!(["valve"]), &json!("owned"), &json!("ada")]
+    );
+    assert!((valve["progress"].as_f64().unwrap() - 0.4).abs() < 0.02, "{valve}");
+    let crowbar = script.thing(|thing| thing["id"] == crowbar);
+    assert_eq!([&crowbar["item"], &crowbar["holder"]], ["held", "ada"]);
+}
+
+#[test]
+fn a_line_that_cannot_be_done_says_why_and_the_next_one_works() {
+    let mut script =
+        Script::new(Setup { shift: find_shift(&CONTENT, "reactor").ok(), players: 1, ..default() });
+    let (key, rod) = (script.named("Red key"), script.named("Rod 1"));
+    for (line, why) in [
+        ("".into(), "Not a command"),
+        (r#"{"do": "dance"}"#.into(), "unknown variant `dance`"),
+        (r#"{"do": "goto"}"#.into(), "missing field `id`"),
+        (r#"{"do": "press", "id": 99999}"#.into(), "There is no thing 99999"),
+        (r#"{"do": "slot", "n": 4}"#.into(), "The pockets are 1 to 3"),
+        (r#"{"do": "drop"}"#.into(), "Nothing is in hand"),
+        (json!({"do": "ping", "id": rod}).to_string(), "Out of sight"),
+        (json!({"do": "goto", "id": key}).to_string(), "A locked door is in the way"),
+    ] {
+        let answer = script.line(&line);
+        assert!(
+            answer["ok"] == false && answer["why"].as_str().unwrap().contains(why),
+            "{line}: {answer}"
+        );
+    }
+    assert!(script.on("goto", &rod));
+}
