@@ -75,7 +75,7 @@ impl Lobby {
     pub fn connect(&mut self, conditions: Conditions) -> Box<dyn Link> {
         self.links_made += 1;
         let [near, far] =
-            memory_link(conditions, self.setup.seed.wrapping_add(self.links_made << 32));
+            memory_link(default(), conditions, self.setup.seed.wrapping_add(self.links_made << 32));
         self.host.admit(near);
         far
     }

@@ -11,7 +11,8 @@ pub enum Call {
     Point(Id),
     /// "Stand there", on the plan.
     Spot(Vec2),
-    /// A screen read out. Only the host makes these, when a player points at a screen that they can read.
+    /// A screen read out. The host fills in what it says, and makes one of any `Point` at a screen
+    /// that the player can read.
     Fact(Reading),
 }
 

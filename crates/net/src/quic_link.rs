@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream};
-use oddshift_kit::link::{Bytes, Ending, Lane, Link, MAX_MESSAGE_BYTES};
+use oddshift_kit::link::{Bytes, Ending, Lane, Link, MAX_MESSAGE_BYTES, Path, PeerKey, Route};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     sync::{mpsc, watch},
@@ -83,6 +83,17 @@ impl Link for QuicLink {
             hang_up(connection, &why);
         }
         end(&self.ending, why);
+    }
+
+    fn peer(&self) -> PeerKey {
+        self.connection
+            .get()
+            .map(|connection| PeerKey(*connection.remote_id().as_bytes()))
+            .unwrap_or_default()
+    }
+
+    fn route(&self) -> Route {
+        Route { path: Path::Direct, round_trip_ms: 0 }
     }
 
     fn ended(&self) -> Option<Ending> {

@@ -36,7 +36,11 @@ fn each_mistake_gets_its_file_line_and_cause_and_nothing_else_is_blamed() {
         ("entrance = \"front\"", "entrance = \"frunt\"", "there is no room `frunt`"),
         ("\"back\"], is", "\"back\"], along = 0.2, is", "does not fit"),
         ("id = \"lever\", north = 3.0", "id = \"lever\", north = 30", "outside room `front`"),
-        ("id = \"lever\"", "id = \"valve\"", "already a thing with the id `valve`"),
+        (
+            "\"lever\", id = \"lever\"",
+            "\"lever\", id = \"valve\"",
+            "already a thing with the id `valve`",
+        ),
         ("is = \"pipe\"", "is = \"pype\"", "did you mean `pipe`?"),
         (
             "[model.test_cube]\nparts = [{ box = [0.1, 0.1, 0.1] }]",

@@ -41,10 +41,11 @@ fn a_door_that_closes_on_an_item_sweeps_it_aside() {
         .tap("pass")
         .tap("door")
         .stand_at(8.0, 4.0)
-        .walk(Vec3::X, 0.55)
-        .wait(0.5)
-        .does(Verb::Drop)
-        .wait(3.0);
+        .walk(Vec3::X, 0.0)
+        .controls()
+        .walk = Vec2::Y * 0.2;
+    game.wait_until(9.0, |game| game.scene().body(game.id("ada")).feet.x > 9.45);
+    game.player("ada").walk(Vec3::X, 0.0).does(Verb::Drop).wait(3.0);
     let doorway = game.scene().block(game.id("door")).unwrap().grown(0.15);
     assert!(doorway.contains(game.scene().position(game.id("pass")).unwrap()));
 

@@ -60,7 +60,9 @@ impl Script {
     }
 
     fn named(&mut self, name: &str) -> Value {
-        self.thing(|thing| thing["name"] == name && thing["holder"].is_null())["id"].clone()
+        let found = self.thing(|thing| thing["name"] == name);
+        assert!(!found.is_null(), "there is no {name}: {}", self.look()["report"]);
+        found["id"].clone()
     }
 
     fn work(&mut self, id: &Value, seconds: f32) {

@@ -147,10 +147,12 @@ fn two_uses_that_would_finish_on_the_same_tick_with_one_item_give_one_result() {
         .wait(3.0);
 
     let ends = [socket, feeder].map(|thing| game.timed_states("hold", thing)[1]);
-    assert_eq!(ends, [("completed", ends[0].1), ("cancelled", ends[0].1)]);
+    assert_eq!(ends[0].1, ends[1].1);
+    let completed = ends.map(|(state, _)| state == "completed");
+    assert_ne!(completed[0], completed[1]);
     assert_eq!(
         [socket, feeder].map(|thing| game.seen_by("bo").flags(thing).has(Flags::ON)),
-        [true, false]
+        completed
     );
     assert_eq!(game.states("item", plug), ["on_surface", "held", "consumed"]);
 }

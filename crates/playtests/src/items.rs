@@ -27,7 +27,7 @@ fn an_item_goes_through_hand_pocket_floor_and_table_and_others_see_it_there() {
 
     assert_eq!(
         game.states("item", crowbar),
-        ["held", "inventory", "held", "world", "held", "on_surface"]
+        ["on_surface", "held", "inventory", "held", "world", "held", "on_surface"]
     );
 }
 

@@ -17,7 +17,7 @@ use oddshift_kit::{
     input::{Controls, Look, Verb},
     item::{Item, ItemState},
     journal::{Entry, Event},
-    link::{Bytes, Conditions, Ending, Lane, Link},
+    link::{Bytes, Conditions, Ending, Lane, Link, PeerKey, Route},
     pack,
     stage::Flags,
 };
@@ -73,6 +73,12 @@ impl Link for Lossy {
     }
     fn close(&mut self, why: Ending) {
         self.0.close(why);
+    }
+    fn peer(&self) -> PeerKey {
+        self.0.peer()
+    }
+    fn route(&self) -> Route {
+        self.0.route()
     }
     fn ended(&self) -> Option<Ending> {
         self.0.ended()

@@ -178,7 +178,8 @@ fn radiation_flows_through_an_open_door_barely_through_a_shut_one_and_decays() {
         assert!(here > 20 && hazard(&game, "filters") < here);
         next_door
     };
-    assert!(next_door(true) >= 5 && next_door(false) <= 1);
+    let (open, shut) = (next_door(true), next_door(false));
+    assert!(open >= 5 && shut <= 1, "{open}, {shut}");
 }
 
 #[test]

@@ -261,6 +261,6 @@ impl Bot {
             return None;
         }
         self.last_call = self.age;
-        Some(Call::Point(screen))
+        Some(Call::Fact(*reading))
     }
 }

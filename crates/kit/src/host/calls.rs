@@ -33,6 +33,15 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
             };
             readouts::readable_by(world, player).find(on_target).map_or(call, Call::Fact)
         }
+        Call::Fact(said) => {
+            match readouts::readable_by(world, player)
+                .find(|true_one| true_one.readout == said.readout)
+            {
+                Some(reading) => Call::Fact(reading),
+                // The screen went blank while the call was on its way.
+                None => return,
+            }
+        }
         Call::Spot(at) if scene.level.room_at(Vec3::new(at.x, 0.0, at.y)).is_some() => call,
         _ => return super::uses::tell(world, player, Refusal::OutOfSight),
     };

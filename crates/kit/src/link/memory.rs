@@ -7,7 +7,7 @@ use std::{
 
 use rand::RngExt;
 
-use super::{Bytes, Ending, Lane, Link};
+use super::{Bytes, Ending, Lane, Link, Path, PeerKey, Route};
 use crate::{
     clock::{Tick, ticks},
     dice::{Dice, dice},
@@ -26,12 +26,12 @@ pub struct Conditions {
     pub loss_percent: f32,
 }
 
-/// The two ends of a new link.
-pub fn memory_link(conditions: Conditions, seed: u64) -> [Box<dyn Link>; 2] {
+/// The two ends of a new link, for the player who has `key`.
+pub fn memory_link(key: PeerKey, conditions: Conditions, seed: u64) -> [Box<dyn Link>; 2] {
     let shared = Arc::new(Mutex::new(Shared { inboxes: Default::default(), ended: None }));
     [0, 1].map(|side| {
         let dice = dice(seed, ["link out", "link back"][side]);
-        Box::new(End { shared: shared.clone(), side, conditions, dice }) as Box<dyn Link>
+        Box::new(End { shared: shared.clone(), side, key, conditions, dice }) as Box<dyn Link>
     })
 }
 
@@ -53,6 +53,7 @@ struct Inbox {
 struct End {
     shared: Arc<Mutex<Shared>>,
     side: usize,
+    key: PeerKey,
     conditions: Conditions,
     dice: Dice,
 }
@@ -102,6 +103,14 @@ impl Link for End {
         self.shared().ended.get_or_insert(why);
     }
 
+    fn peer(&self) -> PeerKey {
+        self.key
+    }
+
+    fn route(&self) -> Route {
+        Route { path: Path::Local, round_trip_ms: self.conditions.round_trip_ms as u16 }
+    }
+
     fn ended(&self) -> Option<Ending> {
         self.shared().ended.clone()
     }
@@ -120,7 +129,7 @@ mod tests {
     /// Sends the numbers 0 to 999, one a tick, and lists each arrival as (number, ticks taken).
     fn arrivals(lane: Lane, seed: u64) -> Vec<(u32, u32)> {
         let conditions = Conditions { round_trip_ms: 200.0, jitter_ms: 50.0, loss_percent: 10.0 };
-        let [mut near, mut far] = memory_link(conditions, seed);
+        let [mut near, mut far] = memory_link(PeerKey::default(), conditions, seed);
         let mut arrived = Vec::new();
         for tick in 0..1200u32 {
             if tick < 1000 {

@@ -18,6 +18,32 @@ pub enum Lane {
     Unreliable,
 }
 
+/// Who is at the other end of a link: a public key that the link has checked. It outlives the link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PeerKey(pub [u8; 32]);
+
+impl PeerKey {
+    /// A key for a player who lives inside the host's own process, and so need prove nothing.
+    pub fn named(name: &str) -> Self {
+        Self(blake3::hash(name.as_bytes()).into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Route {
+    pub path: Path,
+    pub round_trip_ms: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Path {
+    /// Inside one process.
+    #[default]
+    Local,
+    Direct,
+    Relayed,
+}
+
 /// One end of a connection. No call blocks.
 pub trait Link: Send + Sync {
     fn send(&mut self, lane: Lane, message: Bytes);
@@ -32,6 +58,11 @@ pub trait Link: Send + Sync {
     fn close(&mut self, why: Ending);
 
     fn ended(&self) -> Option<Ending>;
+
+    fn peer(&self) -> PeerKey;
+
+    /// How messages travel now.
+    fn route(&self) -> Route;
 }
 
 /// Every way that a connection ends, as one line for the player. Other versions read these
