@@ -68,7 +68,7 @@ impl Lobby {
 
     /// Opens the lobby to the network. Until then it has no socket.
     pub fn listen(&mut self, address: Option<SocketAddr>) -> Result<Ticket, ListenError> {
-        Ok(self.listener.insert(Listener::bind(address)?).ticket().clone())
+        Ok(self.listener.insert(Listener::bind(address, &default(), None)?).ticket())
     }
 
     /// The client's end of a new link to this lobby, inside this process.

@@ -1,60 +1,63 @@
-//! An iroh endpoint that talks only to its peers, on a thread of its own.
+//! An iroh endpoint that contacts only its peers and the relays that it is given.
 
-use std::{net::SocketAddr, thread::JoinHandle, time::Duration};
+use std::{net::SocketAddr, time::Duration};
 
 use iroh::{
-    Endpoint,
-    endpoint::{AckFrequencyConfig, BindError, QuicTransportConfig, VarInt, presets},
+    Endpoint, NetReportConfig, RelayConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
+    endpoint::{AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, VarInt, presets},
 };
 
 /// The same for every version, so that two versions get far enough to say that they differ.
 pub(crate) const ALPN: &[u8] = b"oddshift";
 /// A peer that is silent for this long is gone.
-pub(crate) const SILENCE: Duration = Duration::from_secs(10);
-/// How long a goodbye may take to get through.
-const GOODBYE: Duration = Duration::from_secs(1);
+const SILENCE: Duration = Duration::from_secs(10);
+/// With this variable set, whoever has a relay uses nothing else, and so shows peers no address.
+const RELAY_ONLY: &str = "ODDSHIFT_RELAY_ONLY";
 
-/// With no address, it takes any free port on every interface.
-pub(crate) async fn bind(address: Option<SocketAddr>) -> Result<Endpoint, BindError> {
+/// That relay alone, or none.
+pub(crate) fn only(relay: Option<&RelayUrl>) -> RelayMode {
+    let Some(relay) = relay else { return RelayMode::Disabled };
+    let mut config = RelayConfig::from(relay.clone());
+    // A relay without a certificate cannot tell us our address, and asking it wastes seconds.
+    config.quic.take_if(|_| relay.scheme() == "http");
+    RelayMode::Custom(RelayMap::from(config))
+}
+
+/// The first socket is required, and one of the other IP version may follow. With none, the
+/// endpoint takes any free port on every interface.
+pub(crate) fn builder(key: SecretKey, relays: RelayMode, sockets: &[SocketAddr]) -> Builder {
+    let is_relay_only = relays != RelayMode::Disabled
+        && std::env::var_os(RELAY_ONLY).is_some_and(|value| !value.is_empty() && value != "0");
+    let mut probes = NetReportConfig::default();
+    probes.captive_portal_check = false;
+    // `Minimal` has no relay and no address lookup, and the port mapper is not compiled in.
+    let builder = Endpoint::builder(presets::Minimal)
+        .secret_key(key)
+        .relay_mode(relays)
+        .net_report_config(probes)
+        .transport_config(transport());
+    match sockets {
+        _ if is_relay_only => builder.clear_ip_transports(),
+        [] => builder,
+        [first, ..] => sockets.iter().fold(builder.clear_ip_transports(), |builder, socket| {
+            let options = BindOpts::default().set_is_required(socket == first);
+            builder.bind_addr_with_opts(*socket, options).expect("each IP version has one socket")
+        }),
+    }
+}
+
+fn transport() -> QuicTransportConfig {
     // Both sides send 20 packets a second, so acknowledgements can wait to ride on those.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(4))
         .max_ack_delay(Some(Duration::from_millis(70)));
-    let transport = QuicTransportConfig::builder()
+    QuicTransportConfig::builder()
         .max_idle_timeout(SILENCE.try_into().ok())
         .keep_alive_interval(Duration::from_secs(1))
+        // QUIC's own guess of 333 ms would make a lost handshake packet cost a whole second.
+        .initial_rtt(Duration::from_millis(100))
         .ack_frequency_config(Some(acks))
         .max_concurrent_bidi_streams(1u8.into())
-        .max_concurrent_uni_streams(0u8.into());
-    // `Minimal` has no relay and no address lookup, and the port mapper is not compiled in.
-    let mut builder = Endpoint::builder(presets::Minimal)
-        .alpns(vec![ALPN.into()])
-        .transport_config(transport.build());
-    if let Some(address) = address {
-        builder = builder.clear_ip_transports().bind_addr(address).expect("it is the only address");
-    }
-    builder.bind().await
-}
-
-pub(crate) async fn close(endpoint: Endpoint) {
-    _ = tokio::time::timeout(GOODBYE, endpoint.close()).await;
-}
-
-/// A thread that runs one task. Dropping it waits for the task, so a goodbye is sent before the
-/// program ends.
-pub(crate) struct Worker(Option<JoinHandle<()>>);
-
-impl Worker {
-    pub fn spawn(task: impl Future<Output = ()> + Send + 'static) -> Self {
-        Self(Some(std::thread::spawn(|| {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.expect("the system refused a runtime").block_on(task);
-        })))
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        _ = self.0.take().map(JoinHandle::join);
-    }
+        .max_concurrent_uni_streams(0u8.into())
+        .build()
 }

@@ -1,29 +1,42 @@
-//! Takes connections from those who hold the ticket.
+//! Opens a lobby to the network, and makes its ticket.
 
 use std::{
     io,
-    net::{Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    time::Duration,
 };
 
-use iroh::{
-    Endpoint,
-    endpoint::{BindError, Incoming},
-};
-use oddshift_kit::link::{Ending, Link};
-use tokio::sync::{mpsc, oneshot};
+use iroh::{Endpoint, RelayMode, RelayUrl, endpoint::BindError};
+use oddshift_kit::link::Link;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Ticket,
-    endpoint::{self, SILENCE, Worker},
-    quic_link::{self, QuicLink, hang_up},
-    ticket::Secret,
+    LobbyKey, NoDiscovery, Ticket, door,
+    endpoint::{self, ALPN},
+    nearby::Announcer,
+    quic_link::QuicLink,
+    ticket::{Secret, Way},
+    worker::{self, Worker},
 };
 
-pub struct Listener {
-    ticket: Ticket,
-    /// Dropped before `_worker`, which tells that to stop.
-    arrivals: mpsc::UnboundedReceiver<QuicLink>,
-    _worker: Worker,
+/// How long a relay may take to answer. iroh may spend the first three seconds on probes.
+const RELAY_PATIENCE: Duration = Duration::from_secs(6);
+/// Links that may wait to be accepted.
+const ARRIVALS: usize = 64;
+/// The most addresses that a ticket takes from the machine's interfaces, to keep it short.
+const ADDRESSES: usize = 12;
+
+/// Who can find and reach a lobby.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reach {
+    /// It contacts nobody but its players, who need a route to it.
+    #[default]
+    Direct,
+    /// It also announces its ticket by mDNS, so that anyone on its network can join.
+    Lan { name: String },
+    /// It can also be reached through a relay: with none named, the nearest of iroh's public ones.
+    Online { relay: Option<RelayUrl> },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,38 +46,81 @@ pub enum ListenError {
     #[error(
         "This machine does not have the address {0}. Choose one of its own, or 0.0.0.0 for all."
     )]
-    NotOurs(std::net::IpAddr),
+    NotOurs(IpAddr),
+    #[error(
+        "The relay at {0} does not answer. Check its address and your connection, or host on this network."
+    )]
+    NoRelay(RelayUrl),
+    #[error(
+        "No public relay answers. Check your connection, name a relay of your own, or host on this network."
+    )]
+    NoPublicRelay,
+    #[error(transparent)]
+    NoDiscovery(#[from] NoDiscovery),
     #[error("Cannot listen for players: {0}.")]
     Other(String),
 }
 
+/// Dropping it ends its links, and waits up to a second for their goodbyes.
+pub struct Listener {
+    ticket: Ticket,
+    key: LobbyKey,
+    secret: watch::Sender<Secret>,
+    announcer: Option<Announcer>,
+    /// Dropped before `_worker`, which tells that to stop.
+    arrivals: mpsc::Receiver<QuicLink>,
+    _worker: Worker,
+}
+
 impl Listener {
-    /// With no address, it takes any free port on every interface.
-    pub fn bind(address: Option<SocketAddr>) -> Result<Self, ListenError> {
-        let ((arrive, arrivals), (report, bound)) = (mpsc::unbounded_channel(), oneshot::channel());
+    /// With no address it listens on every interface, and with no port on any free one. With a
+    /// `key` it returns to the port and relay that it had, so that the old ticket works.
+    pub fn bind(
+        address: Option<SocketAddr>,
+        reach: &Reach,
+        key: Option<&LobbyKey>,
+    ) -> Result<Self, ListenError> {
+        let (key, wanted) = (key.cloned().unwrap_or_else(LobbyKey::fresh), reach.clone());
+        let ((secret, current), (arrive, arrivals)) =
+            (watch::channel(key.secret), mpsc::channel(ARRIVALS));
+        let (report, opened) = std::sync::mpsc::channel();
         let worker = Worker::spawn(async move {
-            let endpoint = match endpoint::bind(address).await {
-                Ok(endpoint) => endpoint,
-                Err(error) => return drop(report.send(Err(explain(&error, address)))),
-            };
-            let ticket = ticket(&endpoint);
-            let secret = ticket.secret;
-            _ = report.send(Ok(ticket));
-            while let Some(Some(incoming)) = tokio::select! {
-                incoming = endpoint.accept() => Some(incoming),
-                () = arrive.closed() => None,
-            } {
-                tokio::spawn(greet(incoming, secret, arrive.clone()));
+            match open(address, &wanted, &key).await {
+                Ok(endpoint) => {
+                    let ticket = ticket(&endpoint, &wanted, key.secret);
+                    let key = key.at(&endpoint.bound_sockets(), ticket.relay().cloned());
+                    _ = report.send(Ok((ticket, key)));
+                    door::keep(endpoint, current, arrive).await;
+                }
+                Err(error) => _ = report.send(Err(error)),
             }
-            endpoint::close(endpoint).await;
         });
-        let ticket =
-            bound.blocking_recv().map_err(|error| ListenError::Other(error.to_string()))??;
-        Ok(Self { ticket, arrivals, _worker: worker })
+        let (ticket, key) =
+            opened.recv().map_err(|error| ListenError::Other(error.to_string()))??;
+        let mut listener = Self { ticket, key, secret, announcer: None, arrivals, _worker: worker };
+        if let Reach::Lan { name } = reach {
+            listener.announcer = Some(Announcer::start(name, &listener.ticket)?);
+        }
+        Ok(listener)
     }
 
-    pub fn ticket(&self) -> &Ticket {
-        &self.ticket
+    pub fn ticket(&self) -> Ticket {
+        self.ticket.clone()
+    }
+
+    pub fn key(&self) -> LobbyKey {
+        self.key.clone()
+    }
+
+    /// Takes a new secret. Old tickets stop working, and those who are connected stay.
+    pub fn renew(&mut self) {
+        let secret = Secret::fresh();
+        (self.ticket.secret, self.key.secret) = (secret, secret);
+        self.secret.send_replace(secret);
+        if let Some(announcer) = &mut self.announcer {
+            // It took the last ticket, which differs only in its secret.
+            _ = announcer.announce(&self.ticket);
+        }
     }
 
     /// The next connection that has shown the ticket's secret, if one is waiting.
@@ -73,64 +129,60 @@ impl Listener {
     }
 }
 
-fn ticket(endpoint: &Endpoint) -> Ticket {
-    let mut addresses: Vec<_> = endpoint.addr().ip_addrs().copied().collect();
-    // A machine with no network still lets a second copy on it join.
-    let everywhere =
-        endpoint.bound_sockets().into_iter().find(|bound| bound.ip() == Ipv4Addr::UNSPECIFIED);
-    addresses.extend(everywhere.map(|bound| SocketAddr::from((Ipv4Addr::LOCALHOST, bound.port()))));
-    addresses.sort();
-    addresses.dedup();
-    Ticket { host: endpoint.id(), secret: rand::random(), addresses }
+async fn open(
+    address: Option<SocketAddr>,
+    reach: &Reach,
+    key: &LobbyKey,
+) -> Result<Endpoint, ListenError> {
+    let Reach::Online { relay } = reach else {
+        return bind(key, RelayMode::Disabled, &key.sockets(address)).await;
+    };
+    // Old tickets name the saved relay. If that has gone, a new ticket is better than no lobby.
+    let saved = key.relay.as_ref().filter(|saved| Some(*saved) != relay.as_ref());
+    for relay in saved.map(Some).into_iter().chain([relay.as_ref()]) {
+        let relays = if relay.is_some() { endpoint::only(relay) } else { RelayMode::Default };
+        let endpoint = match bind(key, relays.clone(), &key.sockets(address)).await {
+            // The relay finds a lobby by its key, whatever its port.
+            Err(ListenError::PortInUse(_)) => bind(key, relays, address.as_slice()).await,
+            bound => bound,
+        }?;
+        if tokio::time::timeout(RELAY_PATIENCE, endpoint.online()).await.is_ok() {
+            return Ok(endpoint);
+        }
+        worker::close(endpoint).await;
+    }
+    Err(relay.clone().map_or(ListenError::NoPublicRelay, ListenError::NoRelay))
 }
 
-fn explain(error: &BindError, address: Option<SocketAddr>) -> ListenError {
-    match (error, address) {
+async fn bind(
+    key: &LobbyKey,
+    relays: RelayMode,
+    sockets: &[SocketAddr],
+) -> Result<Endpoint, ListenError> {
+    let builder = endpoint::builder(key.secret_key(), relays, sockets).alpns(vec![ALPN.into()]);
+    builder.bind().await.map_err(|error| match (&error, sockets.first()) {
         (BindError::Sockets { source, .. }, Some(address)) => match source.kind() {
             io::ErrorKind::AddrInUse => ListenError::PortInUse(address.port()),
             io::ErrorKind::AddrNotAvailable => ListenError::NotOurs(address.ip()),
             _ => ListenError::Other(source.to_string()),
         },
         _ => ListenError::Other(error.to_string()),
-    }
+    })
 }
 
-async fn greet(
-    incoming: Incoming,
-    secret: Secret,
-    arrive: mpsc::UnboundedSender<QuicLink>,
-) -> Option<()> {
-    let shown = async {
-        let connection = incoming.await.ok()?;
-        let (send, mut receive) = connection.accept_bi().await.ok()?;
-        let mut shown = Secret::default();
-        receive.read_exact(&mut shown).await.ok()?;
-        Some((connection, send, receive, shown))
+fn ticket(endpoint: &Endpoint, reach: &Reach, secret: Secret) -> Ticket {
+    let own = endpoint.addr();
+    let way = match (own.relay_urls().next(), reach) {
+        (Some(relay), _) => Way::Relay(relay.clone()),
+        (None, Reach::Lan { .. }) => Way::Lan,
+        (None, _) => Way::Direct,
     };
-    let (connection, send, receive, shown) = tokio::time::timeout(SILENCE, shown).await.ok()??;
-    // Hashes compare in constant time.
-    if blake3::hash(&shown) != blake3::hash(&secret) {
-        hang_up(&connection, &Ending::WrongTicket);
-        return None;
-    }
-    let (link, pump) = quic_link::pair();
-    arrive.send(link).ok()?;
-    pump.run(connection, send, receive).await;
-    Some(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_address_and_key_without_the_secret_let_nobody_in() {
-        let mut listener = Listener::bind("127.0.0.1:0".parse().ok()).unwrap();
-        let link = crate::join(&Ticket { secret: [0; 16], ..listener.ticket().clone() });
-        while link.ended().is_none() {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        assert_eq!(link.ended(), Some(Ending::WrongTicket));
-        assert!(listener.accept().is_none());
-    }
+    let mut addresses: Vec<_> = own.ip_addrs().copied().take(ADDRESSES).collect();
+    // A machine with no network still lets a second copy on it join.
+    let everywhere =
+        endpoint.bound_sockets().into_iter().find(|bound| bound.ip() == Ipv4Addr::UNSPECIFIED);
+    addresses.extend(everywhere.map(|bound| SocketAddr::from((Ipv4Addr::LOCALHOST, bound.port()))));
+    addresses.sort();
+    addresses.dedup();
+    Ticket { host: endpoint.id(), secret, way, addresses }
 }

@@ -1,6 +1,9 @@
 //! Carries a link's two lanes over one QUIC connection: a stream of sized messages, and datagrams.
+//!
+//! The reason for closing is the stream's last message, so it is resent if lost and overtakes
+//! nothing. QUIC's own closing packet, which is sent only once, repeats it.
 
-use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream};
 use oddshift_kit::link::{Bytes, Ending, Lane, Link, MAX_MESSAGE_BYTES, Path, PeerKey, Route};
@@ -9,56 +12,75 @@ use tokio::{
     sync::{mpsc, watch},
 };
 
-use crate::endpoint::Worker;
-
 /// Messages that may wait in either direction. A peer that lets more pile up is dropped.
 const QUEUE: usize = 1024;
 /// What fits a datagram on any path, until the connection says otherwise.
 const SMALLEST_DATAGRAM: usize = 1000;
+/// Set in a message's size to mark it as the reason for closing.
+const GOODBYE: u32 = 1 << 31;
+/// How long a closed link goes on trying to deliver its last messages and its reason.
+const LINGER: Duration = Duration::from_secs(3);
+
+/// How a link ended, if it has. Both of its ends share this.
+#[derive(Clone, Default)]
+pub(crate) struct Fate(watch::Sender<Option<Ending>>);
+
+impl Fate {
+    /// The first ending is the one that counts.
+    pub fn end(&self, why: Ending) {
+        self.0.send_modify(|ending| _ = ending.get_or_insert(why));
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.0.borrow().clone()
+    }
+
+    pub async fn ended(&self) -> Ending {
+        let mut ending = self.0.subscribe();
+        let why = ending.wait_for(Option::is_some).await;
+        why.ok().and_then(|why| why.clone()).unwrap_or(Ending::Lost)
+    }
+}
 
 /// The game's end. It never blocks.
 pub(crate) struct QuicLink {
+    peer: PeerKey,
     reliable: mpsc::Sender<Bytes>,
     arrived: mpsc::Receiver<Bytes>,
-    ending: watch::Sender<Option<Ending>>,
-    connection: Arc<OnceLock<Connection>>,
-    /// The thread, for a link that has one to itself.
-    pub worker: Option<Worker>,
+    fate: Fate,
+    connection: watch::Receiver<Option<Connection>>,
+    /// The dialler, for a link that has one to itself.
+    pub dialler: Option<crate::Dialler>,
 }
 
-/// The network's end.
+/// The network's end. Dropping it ends the link and the connection.
 pub(crate) struct Pump {
     reliable: mpsc::Receiver<Bytes>,
     arrived: mpsc::Sender<Bytes>,
-    ending: watch::Sender<Option<Ending>>,
-    connection: Arc<OnceLock<Connection>>,
+    pub fate: Fate,
+    connection: watch::Sender<Option<Connection>>,
 }
 
-pub(crate) fn pair() -> (QuicLink, Pump) {
+/// A connection, and the one stream that it has.
+pub(crate) struct Wire {
+    pub connection: Connection,
+    pub send: SendStream,
+    pub receive: RecvStream,
+}
+
+pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
     let (out, into) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
-    let (ending, connection) = (watch::Sender::new(None), Arc::new(OnceLock::new()));
-    let pump = Pump {
-        reliable: out.1,
-        arrived: into.0,
-        ending: ending.clone(),
-        connection: connection.clone(),
-    };
-    (QuicLink { reliable: out.0, arrived: into.1, ending, connection, worker: None }, pump)
-}
-
-/// The first ending is the one that counts.
-fn end(ending: &watch::Sender<Option<Ending>>, why: Ending) {
-    ending.send_modify(|ending| _ = ending.get_or_insert(why));
-}
-
-/// Ends a connection, with the reason where the peer can read it.
-pub(crate) fn hang_up(connection: &Connection, why: &Ending) {
-    connection.close(0u8.into(), &postcard::to_stdvec(why).unwrap_or_default());
+    let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
+    let pump = Pump { reliable: out.1, arrived: into.0, fate: fate.clone(), connection: shared };
+    let peer = PeerKey(*peer.as_bytes());
+    (QuicLink { peer, reliable: out.0, arrived: into.1, fate, connection, dialler: None }, pump)
 }
 
 impl Link for QuicLink {
     fn send(&mut self, lane: Lane, message: Bytes) {
-        match (lane, self.connection.get()) {
+        let connection = self.connection.borrow().clone();
+        match (lane, connection) {
+            _ if self.ended().is_some() => {}
             (Lane::Reliable, _) => {
                 if let Err(mpsc::error::TrySendError::Full(_)) = self.reliable.try_send(message) {
                     self.close(Ending::Lost);
@@ -75,29 +97,32 @@ impl Link for QuicLink {
     }
 
     fn max_unreliable(&self) -> usize {
-        self.connection.get().and_then(Connection::max_datagram_size).unwrap_or(SMALLEST_DATAGRAM)
+        let connection = self.connection.borrow();
+        connection.as_ref().and_then(Connection::max_datagram_size).unwrap_or(SMALLEST_DATAGRAM)
     }
 
     fn close(&mut self, why: Ending) {
-        if let Some(connection) = self.connection.get().filter(|_| self.ended().is_none()) {
-            hang_up(connection, &why);
-        }
-        end(&self.ending, why);
-    }
-
-    fn peer(&self) -> PeerKey {
-        self.connection
-            .get()
-            .map(|connection| PeerKey(*connection.remote_id().as_bytes()))
-            .unwrap_or_default()
-    }
-
-    fn route(&self) -> Route {
-        Route { path: Path::Direct, round_trip_ms: 0 }
+        self.fate.end(why);
     }
 
     fn ended(&self) -> Option<Ending> {
-        self.ending.borrow().clone()
+        self.fate.ending()
+    }
+
+    fn peer(&self) -> PeerKey {
+        self.peer
+    }
+
+    fn route(&self) -> Route {
+        let connection = self.connection.borrow();
+        let paths = connection.as_ref().map(Connection::paths);
+        // Until iroh has chosen a path, a direct one is the likeliest to be in use.
+        let used = paths.iter().flatten().max_by_key(|path| (path.is_selected(), path.is_ip()));
+        let is_relayed = used.as_ref().is_some_and(|path| path.is_relay());
+        Route {
+            path: if is_relayed { Path::Relayed } else { Path::Direct },
+            round_trip_ms: used.map_or(0, |path| path.rtt().as_millis().min(u16::MAX.into()) as _),
+        }
     }
 }
 
@@ -108,69 +133,91 @@ impl Drop for QuicLink {
 }
 
 impl Pump {
-    pub fn fail(&self, why: Ending) {
-        end(&self.ending, why);
+    /// Moves messages until the link has ended and the peer knows why.
+    pub async fn run(mut self, Wire { connection, mut send, mut receive }: Wire) {
+        self.connection.send_replace(Some(connection.clone()));
+        let carry = async {
+            let datagrams = async {
+                while let Ok(message) = connection.read_datagram().await {
+                    _ = self.arrived.try_send(message);
+                }
+            };
+            tokio::join!(write(&mut send, &mut self.reliable, &self.fate), datagrams);
+            // The connection has closed, but the stream may still hold messages.
+            tokio::time::sleep(LINGER).await;
+        };
+        let give_up = async {
+            // A peer that hears nothing concludes `Lost` by itself.
+            if self.fate.ended().await != Ending::Lost {
+                tokio::time::sleep(LINGER).await;
+            }
+        };
+        let heard = tokio::select! {
+            why = read(&mut receive, &self.arrived) => why,
+            () = carry => None,
+            () = give_up => None,
+        };
+        let why = heard.or_else(|| match connection.close_reason()? {
+            ConnectionError::ApplicationClosed(close) => postcard::from_bytes(&close.reason).ok(),
+            _ => None,
+        });
+        self.fate.end(why.unwrap_or(Ending::Lost));
     }
+}
 
-    /// Waits until either side has ended the link.
-    pub fn ended(&self) -> impl Future<Output = Ending> + use<> {
-        let mut ending = self.ending.subscribe();
-        async move {
-            ending
-                .wait_for(Option::is_some)
-                .await
-                .ok()
-                .and_then(|why| why.clone())
-                .unwrap_or(Ending::Lost)
+impl Drop for Pump {
+    fn drop(&mut self) {
+        self.fate.end(Ending::Lost);
+        // A connection left with the game's end would keep its port taken.
+        if let (Some(connection), Some(why)) =
+            (self.connection.send_replace(None), self.fate.ending())
+        {
+            connection.close(0u8.into(), &encode(&why));
         }
     }
+}
 
-    /// Moves messages until the link ends.
-    pub async fn run(
-        mut self,
-        connection: Connection,
-        mut send: SendStream,
-        mut receive: RecvStream,
-    ) {
-        let (ended, arrived) = (self.ended(), self.arrived.clone());
-        _ = self.connection.set(connection.clone());
-        let write = async {
-            while let Some(message) = self.reliable.recv().await {
-                send.write_u32(message.len() as u32).await.ok()?;
-                send.write_chunk(message).await.ok()?;
-            }
-            None::<()>
+fn encode(why: &Ending) -> Bytes {
+    postcard::to_stdvec(why).expect("an ending is plain data").into()
+}
+
+/// Writes every message, and then the reason for closing.
+async fn write(
+    send: &mut SendStream,
+    queue: &mut mpsc::Receiver<Bytes>,
+    fate: &Fate,
+) -> Option<()> {
+    loop {
+        let (mark, message) = tokio::select! {
+            biased;
+            Some(message) = queue.recv() => (0, message),
+            why = fate.ended() => match queue.try_recv() {
+                Ok(message) => (0, message),
+                Err(_) => (GOODBYE, encode(&why)),
+            },
         };
-        let read = async {
-            loop {
-                let size = receive.read_u32().await.ok()? as usize;
-                if size > MAX_MESSAGE_BYTES {
-                    return Some(Ending::Garbled);
-                }
-                let mut message = vec![0; size];
-                receive.read_exact(&mut message).await.ok()?;
-                arrived.send(message.into()).await.ok()?;
-            }
-        };
-        let datagrams = async {
-            while let Ok(message) = connection.read_datagram().await {
-                _ = arrived.try_send(message);
-            }
-        };
-        let own_reason = tokio::select! {
-            why = ended => Some(why),
-            why = read => why,
-            _ = write => None,
-            () = datagrams => None,
-        };
-        let peer_reason = match connection.close_reason() {
-            Some(ConnectionError::ApplicationClosed(close)) => {
-                postcard::from_bytes(&close.reason).ok()
-            }
-            _ => None,
-        };
-        let why = own_reason.or(peer_reason).unwrap_or(Ending::Lost);
-        hang_up(&connection, &why);
-        self.fail(why);
+        send.write_u32(mark | message.len() as u32).await.ok()?;
+        send.write_chunk(message).await.ok()?;
+        if mark == GOODBYE {
+            return Some(());
+        }
+    }
+}
+
+/// Passes messages on until the stream ends. Returns the reason, if there was one.
+async fn read(receive: &mut RecvStream, arrived: &mpsc::Sender<Bytes>) -> Option<Ending> {
+    loop {
+        let head = receive.read_u32().await.ok()?;
+        let size = (head & !GOODBYE) as usize;
+        if size > MAX_MESSAGE_BYTES {
+            return Some(Ending::Garbled);
+        }
+        let mut message = vec![0; size];
+        receive.read_exact(&mut message).await.ok()?;
+        if head & GOODBYE != 0 {
+            return Some(postcard::from_bytes(&message).unwrap_or(Ending::Garbled));
+        }
+        // Once the game has dropped its end, this only waits for the peer to take our goodbye.
+        _ = arrived.send(message.into()).await;
     }
 }

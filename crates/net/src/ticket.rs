@@ -2,17 +2,51 @@
 
 use std::{fmt, net::SocketAddr, str::FromStr};
 
-use iroh::{EndpointAddr, EndpointId};
+use iroh::{EndpointAddr, EndpointId, RelayUrl, TransportAddr};
 use iroh_tickets::{ParseError, Ticket as _};
 use serde::{Deserialize, Serialize};
 
+use crate::Reach;
+
+/// A ticket's first byte. Every version keeps that byte, and the checksum at the end.
+const VERSION: u8 = 1;
+
 /// Proves that a joiner was given the ticket, and does not merely know the address.
-pub(crate) type Secret = [u8; 16];
+#[derive(Clone, Copy, Eq, Serialize, Deserialize)]
+pub(crate) struct Secret(pub [u8; 16]);
+
+impl Secret {
+    pub fn fresh() -> Self {
+        Self(rand::random())
+    }
+}
+
+impl PartialEq for Secret {
+    /// Hashes compare in constant time.
+    fn eq(&self, other: &Self) -> bool {
+        blake3::hash(&self.0) == blake3::hash(&other.0)
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret")
+    }
+}
+
+/// A host's [`Reach`], as its joiners need to know it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Way {
+    Direct,
+    Lan,
+    Relay(RelayUrl),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ticket {
     pub(crate) host: EndpointId,
     pub(crate) secret: Secret,
+    pub(crate) way: Way,
     pub(crate) addresses: Vec<SocketAddr>,
 }
 
@@ -22,6 +56,8 @@ pub enum BadTicket {
     NotOne,
     #[error("That ticket is cut short or mistyped. Copy all of it from the host again.")]
     Damaged,
+    #[error("That ticket is from another version of Oddshift. You and the host need the same one.")]
+    OtherVersion,
 }
 
 /// With this, a slip of the hand is told at once, and is not taken for a host that does not answer.
@@ -30,32 +66,54 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 }
 
 impl Ticket {
+    /// How a player who takes over from this ticket's host should listen, to be reachable as that
+    /// host was. `name` is for a lobby that is listed on its network.
+    pub fn alike(&self, name: &str) -> (Option<SocketAddr>, Reach) {
+        let is_private = self.addresses.iter().all(|address| address.ip().is_loopback());
+        let loopback = self.addresses.first().filter(|_| is_private);
+        let reach = match &self.way {
+            Way::Direct => Reach::Direct,
+            Way::Lan => Reach::Lan { name: name.into() },
+            Way::Relay(relay) => Reach::Online { relay: Some(relay.clone()) },
+        };
+        (loopback.map(|address| SocketAddr::new(address.ip(), 0)), reach)
+    }
+
+    pub(crate) fn relay(&self) -> Option<&RelayUrl> {
+        match &self.way {
+            Way::Relay(relay) => Some(relay),
+            Way::Direct | Way::Lan => None,
+        }
+    }
+
     pub(crate) fn endpoint(&self) -> EndpointAddr {
-        self.addresses
-            .iter()
-            .copied()
-            .fold(EndpointAddr::new(self.host), EndpointAddr::with_ip_addr)
+        let direct = self.addresses.iter().copied().map(TransportAddr::Ip);
+        let relayed = self.relay().cloned().map(TransportAddr::Relay);
+        EndpointAddr::from_parts(self.host, direct.chain(relayed))
     }
 }
 
-impl iroh_tickets::Ticket for Ticket {
+/// The checked bytes of a ticket of any version.
+struct Envelope(Vec<u8>);
+
+impl iroh_tickets::Ticket for Envelope {
     const KIND: &'static str = "oddshift";
 
     fn encode_bytes(&self) -> Vec<u8> {
-        let bytes = postcard::to_stdvec(self).expect("a ticket is plain data");
-        [&bytes[..], &checksum(&bytes)].concat()
+        [&self.0[..], &checksum(&self.0)].concat()
     }
 
     fn decode_bytes(bytes: &[u8]) -> Result<Self, ParseError> {
         let (body, _) = (bytes.split_last_chunk().filter(|(body, sum)| checksum(body) == **sum))
             .ok_or_else(|| ParseError::verification_failed("wrong checksum"))?;
-        Ok(postcard::from_bytes(body)?)
+        Ok(Self(body.into()))
     }
 }
 
 impl fmt::Display for Ticket {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.encode_string())
+        let bytes = postcard::to_extend(self, vec![VERSION]).expect("a ticket is plain data");
+        f.write_str(&Envelope(bytes).encode_string())
     }
 }
 
@@ -65,32 +123,58 @@ impl FromStr for Ticket {
     /// Chat programs wrap lines, add quotes and capitalise, so only letters and digits count.
     fn from_str(text: &str) -> Result<Self, BadTicket> {
         let word: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
-        Self::decode_string(&word.to_ascii_lowercase()).map_err(|error| match error {
-            ParseError::Kind { .. } => BadTicket::NotOne,
-            _ => BadTicket::Damaged,
-        })
+        match Envelope::decode_string(&word.to_ascii_lowercase()) {
+            Ok(Envelope(bytes)) => match &bytes[..] {
+                [VERSION, body @ ..] => postcard::from_bytes(body).map_err(|_| BadTicket::Damaged),
+                _ => Err(BadTicket::OtherVersion),
+            },
+            Err(ParseError::Kind { .. }) => Err(BadTicket::NotOne),
+            Err(_) => Err(BadTicket::Damaged),
+        }
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
-    fn ticket() -> Ticket {
+    pub fn ticket(way: Way, addresses: &[impl AsRef<str>]) -> Ticket {
         let host = iroh::SecretKey::from_bytes(&[7; 32]).public();
-        Ticket { host, secret: [9; 16], addresses: vec!["127.0.0.1:7777".parse().unwrap()] }
+        let addresses = addresses.iter().map(|text| text.as_ref().parse().unwrap()).collect();
+        Ticket { host, secret: Secret([9; 16]), way, addresses }
+    }
+
+    fn online() -> Ticket {
+        ticket(Way::Relay("https://relay.example".parse().unwrap()), &["10.0.0.1:7777"])
+    }
+
+    #[test]
+    fn a_ticket_of_another_version_is_told_from_a_damaged_one() {
+        let text = Envelope(vec![VERSION + 1, 1, 2, 3]).encode_string();
+        assert!(matches!(text.parse::<Ticket>(), Err(BadTicket::OtherVersion)));
+    }
+
+    #[test]
+    fn a_new_host_listens_as_the_old_one_did() {
+        let private = ticket(Way::Direct, &["127.0.0.1:7777"]);
+        assert_eq!(private.alike("Bo"), ("127.0.0.1:0".parse().ok(), Reach::Direct));
+        let listed = ticket(Way::Lan, &["127.0.0.1:7777", "192.168.0.2:7777"]);
+        assert_eq!(listed.alike("Bo"), (None, Reach::Lan { name: "Bo".into() }));
+        let hidden = Ticket { addresses: Vec::new(), ..online() };
+        let relay = "https://relay.example".parse().ok();
+        assert_eq!(hidden.alike("Bo"), (None, Reach::Online { relay }));
     }
 
     #[test]
     fn a_ticket_survives_being_pasted_through_a_chat() {
-        let text = ticket().to_string();
+        let text = online().to_string();
         let pasted = format!("\u{feff} \"O{}\r\n{}\"\n", &text[1..40], &text[40..]);
-        assert_eq!(pasted.parse::<Ticket>().unwrap(), ticket());
+        assert_eq!(pasted.parse::<Ticket>().unwrap(), online());
     }
 
     #[test]
     fn any_one_slip_is_caught() {
-        let text = ticket().to_string();
+        let text = online().to_string();
         for index in "oddshift".len()..text.len() {
             let other = if &text[index..=index] == "a" { "q" } else { "a" };
             let mistyped = format!("{}{other}{}", &text[..index], &text[index + 1..]);
