@@ -14,7 +14,9 @@ use clap::Parser;
 use oddshift_game::{BOT_NAMES, Lobby, Setup, load_content};
 use oddshift_kit::{
     Client, Content, Id,
+    call::Call,
     client::Introduction,
+    clock::ticks,
     host::{Shift, hurt},
     id::ById,
     input::Look,
@@ -57,6 +59,9 @@ struct Options {
     /// Break all that can break, or only the things with these tags
     #[arg(long, value_name = "TAGS", num_args = 0.., value_delimiter = ',')]
     broken: Option<Vec<String>>,
+    /// Let this many seconds pass first, for hazard to spread and alarms to start
+    #[arg(long, value_name = "SECONDS", default_value_t = 0)]
+    wait: u16,
     /// Open every door
     #[arg(long)]
     open: bool,
@@ -66,7 +71,7 @@ struct Options {
     /// Items to hand out, by id: the first to the viewer and the rest to teammates
     #[arg(long, value_name = "ITEMS", value_delimiter = ',')]
     hold: Vec<String>,
-    /// Hold *use* on whatever is aimed at
+    /// Hold *use* on whatever is looked at; a teammate does it, if there is one
     #[arg(long)]
     using: bool,
 }
@@ -178,7 +183,7 @@ impl Tour {
         }
         tour.set_things();
         tour.hand_out(&client)?;
-        tour.tick(&mut client, SETTLE_TICKS);
+        tour.tick(&mut client, SETTLE_TICKS + ticks(tour.options.wait.into()) as usize);
         Ok((tour, client))
     }
 
@@ -235,8 +240,11 @@ impl Tour {
             let across = [-0.2, 0.9, -1.3, 2.0, -2.6, -1.2, 0.9][index];
             let offset =
                 Quat::from_rotation_y(look.yaw) * vec3(across, 0.0, -2.2 - 0.35 * index as f32);
+            // One who is to work starts behind the viewer, clear of what is looked at.
+            let offset = if self.options.using && index == 0 { -offset * 0.3 } else { offset };
             world.set(id_of(mate), Body { feet: feet + offset, ..default() });
             mate.controls.look = Look::along(-offset);
+            mate.controls.using = false;
             mate.controls.crouch = index == 1;
             mate.controls.walk = Vec2::Y * if index == 3 { 0.25 } else { 0.0 };
             if index == 2 {
@@ -245,10 +253,23 @@ impl Tour {
         }
         self.tick(client, SETTLE_TICKS);
         if self.options.using {
-            client.controls.target = client.view().and_then(|(scene, me)| scene.aimed_at(me, look));
-            client.controls.using = true;
-            self.tick(client, 2 * SETTLE_TICKS);
+            self.work(client);
         }
+    }
+
+    fn work(&mut self, client: &mut Client) {
+        let Some((scene, me)) = client.view() else { return };
+        let Call::Point(target) = scene.pinged(me, client.controls.look) else { return };
+        let Some(thing) = scene.thing(target) else { return };
+        let (feet, middle) = (thing.stand.extend(0.0).xzy(), thing.block.centre);
+        if let Some(mate) = self.crew.first_mut() {
+            let body = Body { feet, ..default() };
+            self.lobby.host.world_mut().set(id_of(mate), body);
+            mate.controls.look = Look::along(middle - body.eye());
+        }
+        let worker = &mut self.crew.first_mut().unwrap_or(client).controls;
+        (worker.target, worker.using) = (Some(target), true);
+        self.tick(client, 2 * SETTLE_TICKS);
     }
 }
 

@@ -6,7 +6,9 @@ use oddshift_kit::level::Room;
 use super::sketch::{Form, Shine};
 
 /// The share of the lamps' light that reaches everywhere.
-const BOUNCE: f32 = 0.085;
+const BOUNCE: f32 = 0.08;
+/// The radius of the pool under a lamp, in metres.
+const POOL: f32 = 2.55;
 /// How far shade spreads from a corner or from furniture, in metres.
 const CORNER: f32 = 0.8;
 const CONTACT: f32 = 0.45;
@@ -46,7 +48,9 @@ impl RoomLight {
 
     /// `form` is in the level's space.
     pub fn bake(&self, form: &mut Form, receiver: Receiver) {
-        let vertices = form.solid.vertices.iter_mut().chain(&mut form.ink.vertices);
+        let vertices = [&mut form.solid, &mut form.far, &mut form.ink]
+            .into_iter()
+            .flat_map(|sketch| &mut sketch.vertices);
         for vertex in vertices.filter(|vertex| vertex.coat.shine == Shine::Lit) {
             let marking = vertex.at.y < MARKING && vertex.normal.y > 0.9;
             let receiver = if marking { Receiver::Shell } else { receiver };
@@ -57,9 +61,14 @@ impl RoomLight {
     /// The light on something loose at `at`, whichever way it faces: steady, then the lamps' share.
     pub fn around(&self, at: Vec3) -> Vec4 {
         let level = at.with_y(at.y.min(1.0));
-        let lamps: f32 = self.lamps.iter().map(|lamp| beam(*lamp, level)).sum();
+        let lamps: f32 = self
+            .lamps
+            .iter()
+            .map(|lamp| beam(*lamp, level))
+            .map(|(cone, wash)| cone + 0.4 * wash)
+            .sum();
         let steady: Vec3 = self.glows.iter().map(|glow| glow.at(at) * 0.6).sum();
-        steady.extend((0.3 + 0.55 * lamps).min(1.15))
+        steady.extend((0.36 + 0.55 * lamps).min(1.1))
     }
 
     fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> Vec4 {
@@ -73,28 +82,30 @@ impl RoomLight {
         };
         let (mut direct, mut spill) = (0.0, 0.0);
         for &lamp in &self.lamps {
-            let light = beam(lamp, at) * facing(lamp);
+            let ((cone, wash), facing) = (beam(lamp, at), facing(lamp));
+            let light = (1.25 * cone + wash * facing * (1.0 - 0.7 * normal.y.max(0.0))) * facing;
             direct += light * if light > 0.02 { clearance(at, lamp, blockers) } else { 1.0 };
-            spill += 0.3 / (1.0 + 0.8 * lamp.distance_squared(at));
+            spill += 0.42 / (1.0 + 1.6 * lamp.distance_squared(at));
         }
         let steady: Vec3 =
             self.glows.iter().map(|glow| glow.at(at) * (0.25 + 0.75 * facing(glow.at))).sum();
         let bounce =
-            if receiver == Receiver::Model { BOUNCE * (1.7 + 0.6 * normal.y) } else { BOUNCE };
-        steady.extend(direct + spill + bounce) * self.openness(at, normal, blockers)
+            if receiver == Receiver::Model { BOUNCE * (2.1 + 0.7 * normal.y) } else { BOUNCE };
+        steady.extend(direct + spill + bounce) * self.openness(at, normal)
     }
 
     /// 1 in the open, and less near the surfaces that this one does not lie along.
-    fn openness(&self, at: Vec3, normal: Vec3, blockers: &[Aabb3d]) -> f32 {
+    fn openness(&self, at: Vec3, normal: Vec3) -> f32 {
         let nearness = |distance: f32, reach: f32| (1.0 - distance / reach).max(0.0).powi(2);
         let gaps = (at - self.low).min(self.high - at);
         let corners = (0..3)
             .map(|axis| 1.0 - 0.5 * nearness(gaps[axis], CORNER) * (1.0 - normal[axis].abs()));
-        let point = Vec3A::from(at);
-        let nearest = blockers.iter().fold(CONTACT, |nearest, blocker| {
+        // Measured from a little way out, so that a surface is not shaded by its own bulk.
+        let point = Vec3A::from(at + normal * CONTACT * 0.75);
+        let nearest = self.blockers.iter().fold(CONTACT, |nearest, blocker| {
             nearest.min(point.distance(point.clamp(blocker.min, blocker.max)))
         });
-        corners.product::<f32>() * (1.0 - 0.55 * nearness(nearest, CONTACT))
+        corners.product::<f32>() * (1.0 - 0.65 * nearness(nearest, CONTACT))
     }
 }
 
@@ -104,11 +115,14 @@ impl Glow {
     }
 }
 
-/// A lamp throws most of its light downward, and puts about 1 on the floor however high it hangs.
-fn beam(lamp: Vec3, at: Vec3) -> f32 {
-    let (direction, distance) = (lamp - at).normalize_and_length();
-    let down = direction.y.max(0.0);
-    (0.1 + 0.9 * down * down) * (lamp.y * lamp.y + 3.0) / (distance * distance + 3.0)
+/// A lamp's light at a point: that of its cone, which makes the same pool on the floor however high
+/// it hangs, and that which it throws all round.
+fn beam(lamp: Vec3, at: Vec3) -> (f32, f32) {
+    let (offset, depth) = (lamp - at, (lamp.y - at.y) / lamp.y);
+    let out = offset.xz().length() / (0.9 + (POOL - 0.9) * depth.max(0.0));
+    let cone = SmoothStepCurve.sample_clamped((1.0 - out) * 1.35) * (depth * 5.0).clamp(0.0, 1.0);
+    let downward = (0.35 + offset.normalize_or_zero().y).clamp(0.0, 0.75);
+    (cone, downward * 5.6 / (offset.length_squared() + 3.0))
 }
 
 /// 0 where a blocker hides the lamp, rising to 1 as the ray passes further from all of them.

@@ -15,9 +15,12 @@ use super::{
     patterns::scatter,
     piece::{Home, Piece, Pieces},
     rig::{Bone, Stance},
-    sketch::Form,
+    sketch::{Detail, Form},
 };
+use crate::Eye;
 
+/// Players walk through each other. One this near the eye is hidden, not seen from within.
+const OVERLAP: f32 = 0.45;
 /// Metres covered by two steps.
 const STRIDE: f32 = 1.5;
 /// Seconds from one blink to the next, and how long one lasts.
@@ -85,8 +88,11 @@ fn muster(watching: Watching, drawn: Query<(Entity, &Piece), With<Limb>>, mut pi
         }
         for (model, bone, eyes) in parts {
             let Some(model) = scene.content.models.get(model) else { continue };
-            let mut piece =
-                pieces.spawn(&Form::of(model, Livery::of(player)), Home::Roaming, Some(id));
+            let mut piece = pieces.spawn(
+                &Form::of(model, Livery::of(player), Detail::Near),
+                Home::Roaming,
+                Some(id),
+            );
             piece.insert(Limb { bone, eyes });
             piece.insert_if(Figure::default(), || bone == Bone::Torso);
             piece.insert_if(Grip(id), || bone == Bone::Hand(-1.0));
@@ -156,6 +162,7 @@ fn follow(watching: Watching, mut figures: Query<(&Piece, &mut Figure)>) {
 
 fn pose(
     watching: Watching,
+    eye: Single<&Transform, (With<Eye>, Without<Limb>)>,
     mut limbs: Query<(&Limb, &mut Piece, &mut Transform, Option<&Figure>)>,
 ) {
     let figures: BTreeMap<_, _> = (limbs.iter())
@@ -170,7 +177,9 @@ fn pose(
             since if since < BLINK.1 => Eyes::Shut,
             _ => Eyes::Open,
         };
-        piece.shown = limb.eyes.is_none_or(|own| own == eyes);
+        let in_the_way =
+            eyes != Eyes::Dazed && root.translation.xz().distance(eye.translation.xz()) < OVERLAP;
+        piece.shown = !in_the_way && limb.eyes.is_none_or(|own| own == eyes);
         *at = *root * stance.place(limb.bone);
     }
 }

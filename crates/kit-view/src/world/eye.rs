@@ -47,7 +47,7 @@ fn apply_quality(mut commands: Commands, quality: Res<Quality>, eye: Single<Enti
         Quality::Low | Quality::Medium => eye.remove::<(Bloom, Hdr)>(),
         Quality::High => eye.insert(Bloom {
             intensity: 0.22,
-            prefilter: BloomPrefilter { threshold: 0.7, threshold_softness: 0.4 },
+            prefilter: BloomPrefilter { threshold: 0.85, threshold_softness: 0.4 },
             composite_mode: BloomCompositeMode::Additive,
             ..Bloom::NATURAL
         }),

@@ -11,15 +11,18 @@ use super::{
     items::Grip,
     model::Livery,
     piece::{Home, Piece, Pieces},
-    sketch::Form,
+    sketch::{Detail, Form},
 };
 use crate::Eye;
 
-const SHRUNK: f32 = 0.2;
+const SHRUNK: f32 = 0.16;
 /// Where it is before the eye, in metres at full size.
-const EMPTY: Vec3 = vec3(0.3, -0.31, -0.48);
-const CARRYING: Vec3 = vec3(0.29, -0.26, -0.52);
-const REACHING: Vec3 = vec3(0.13, -0.17, -0.68);
+const EMPTY: Vec3 = vec3(0.44, -0.39, -0.68);
+const CARRYING: Vec3 = vec3(0.44, -0.34, -0.7);
+const REACHING: Vec3 = vec3(0.19, -0.2, -0.82);
+
+/// The way that the forearm runs in the model. An empty hand turns about it, palm down.
+const FOREARM: Vec3 = vec3(0.4, 0.407, 0.821);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (add.in_set(Step::Cast), follow.in_set(Step::Place)));
@@ -43,7 +46,7 @@ fn add(watching: Watching, hands: Query<(), With<Hand>>, mut pieces: Pieces) {
         && let Some(player) = scene.get::<Player>(me)
         && let Some(model) = scene.content.models.get("crew_own_hand")
     {
-        let form = Form::of(model, Livery::of(player));
+        let form = Form::of(model, Livery::of(player), Detail::InHand);
         pieces.spawn(&form, Home::Eye, None).insert((Hand::default(), Grip(me)));
     }
 }
@@ -60,11 +63,17 @@ fn follow(
         hand.raised = 0.3;
     }
     let target = client.controls.target.filter(|_| client.controls.using);
-    let working = target.is_some_and(|target| matches!(client.turn(target), Turn::Turning(_)));
+    let (reaching, working) = match target.map(|target| client.turn(target)) {
+        None => (0.0, 0.0),
+        Some(Turn::Turning(_)) => (1.0, 1.0),
+        // It draws back from what it keeps turned, which may be a screen to read.
+        Some(Turn::Kept(_)) => (0.25, 0.0),
+        Some(_) => (1.0, 0.0),
+    };
     let speed = if body.airborne { 0.0 } else { body.velocity.xz().length() };
     watching.ease(&mut hand.raised, f32::from(scene.is_standing(me)), 12.0);
-    watching.ease(&mut hand.reaching, f32::from(target.is_some()), 16.0);
-    watching.ease(&mut hand.working, f32::from(working), 8.0);
+    watching.ease(&mut hand.reaching, reaching, 16.0);
+    watching.ease(&mut hand.working, working, 8.0);
     watching.ease(&mut hand.walking, speed / *scene.rules.walk_speed, 8.0);
     hand.stride += speed * step * 2.2;
     let trailing = hand.trailing.get_or_insert(eye.rotation);
@@ -75,8 +84,9 @@ fn follow(
     let heave = Vec2::from_angle(watching.seconds() * 8.0) * hand.working;
     let held = if item.is_some() { CARRYING } else { EMPTY }.lerp(REACHING, hand.reaching);
     let offset = held + bob + lag + heave.extend(0.0) * 0.02 - Vec3::Y * 0.4 * (1.0 - hand.raised);
-    let pitch = 0.62 - 0.25 * hand.reaching + 0.1 * heave.y;
-    let rotation = Quat::from_euler(EulerRot::YXZ, 0.12, pitch, 0.15 * heave.x);
+    let pitch = 0.75 + 0.15 * hand.reaching + 0.1 * heave.y;
+    let rotation = Quat::from_euler(EulerRot::YXZ, -0.15 * hand.reaching, pitch, 0.15 * heave.x)
+        * Quat::from_axis_angle(FOREARM.normalize(), if item.is_some() { 0.0 } else { 1.25 });
     piece.shown = hand.raised > 0.05;
     *at = eye.with_scale(Vec3::splat(SHRUNK))
         * Transform::from_translation(offset).with_rotation(rotation);

@@ -10,7 +10,7 @@ use oddshift_kit::{
 use super::{
     Step, Watching,
     piece::{Home, Piece, Pieces},
-    sketch::Form,
+    sketch::{Detail, Form},
 };
 
 pub fn plugin(app: &mut App) {
@@ -36,7 +36,7 @@ fn add(watching: Watching, drawn: Query<(Entity, &Piece), With<DrawnItem>>, mut 
             && drawn.iter().all(|(_, piece)| piece.of != Some(id))
         {
             pieces
-                .spawn(&Form::of(&kind.model, default()), Home::Roaming, Some(id))
+                .spawn(&Form::of(&kind.model, default(), Detail::InHand), Home::Roaming, Some(id))
                 .insert(DrawnItem);
         }
     }
@@ -71,5 +71,7 @@ fn place(
 /// Where an item's middle is from the fist, which closes round its near end.
 fn in_hand(kind: &ItemKind) -> Transform {
     let length = (Mat3::from_quat(kind.grip).abs() * kind.model.half_size).z;
-    Transform::from_xyz(0.0, 0.0, -0.4 * length - 0.06).with_rotation(kind.grip)
+    // A handle runs through the model's origin, which a hook puts to one side of its middle.
+    Transform::from_xyz((kind.grip * kind.model.centre.with_y(0.0)).x, 0.0, -0.4 * length - 0.075)
+        .with_rotation(kind.grip)
 }

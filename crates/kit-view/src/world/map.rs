@@ -99,12 +99,11 @@ fn plan(sketch: &mut Sketch, area: Rect, unit: f32, scene: &Scene, flash: bool) 
         }
     }
     for room in &level.rooms {
-        sketch.write_within(
-            &room.name,
-            rect(room.area).inflate(-1.4 * unit),
-            5.6 * unit,
-            lit(TEXT),
-        );
+        // A corridor's name may overhang it.
+        let inside = rect(room.area).inflate(-1.4 * unit);
+        let space =
+            Rect::from_center_size(inside.center(), inside.size().max(vec2(12.0, 8.0) * unit));
+        sketch.write_within(&room.name, space, 5.6 * unit, lit(TEXT));
     }
     for (_, thing) in scene.faults() {
         let at = point(thing.block.centre.xz());

@@ -27,6 +27,8 @@ mod shapes;
 mod shell;
 mod sight;
 mod sketch;
+#[cfg(test)]
+mod tests;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use oddshift_kit::{Client, Id, Scene};

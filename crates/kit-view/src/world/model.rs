@@ -6,11 +6,15 @@ use oddshift_kit::{
     player::Player,
 };
 
-use super::sketch::{Coat, Form, Shine};
+use super::sketch::{Coat, Detail, Form, Shine, Sketch};
 use crate::SEAT_COLOURS;
 
 /// How far lettering floats off what it is written on, in metres.
 pub const LIFT: f32 = 0.002;
+/// The height of a line of text, for letters 1 high.
+const LEADING: f32 = 1.2;
+/// A part with a shorter diagonal than this is left out from afar.
+const TRIFLE: f32 = 0.14;
 
 /// What differs between copies of one model.
 #[derive(Clone, Copy, Default)]
@@ -42,8 +46,9 @@ impl Livery<'_> {
 
 impl Form {
     /// A whole model at rest, about its origin.
-    pub fn of(model: &Model, livery: Livery) -> Self {
+    pub fn of(model: &Model, livery: Livery, detail: Detail) -> Self {
         let mut form = Self::default();
+        form.solid.detail = detail;
         for group in &model.groups {
             group.parts.iter().for_each(|part| form.part(part, group.origin, livery));
         }
@@ -53,21 +58,33 @@ impl Form {
     /// Screens, lights and effects leave no mark here.
     pub fn part(&mut self, part: &Part, origin: Transform, livery: Livery) {
         let coat = livery.coat(part);
-        let Self { solid, ink } = self.at(origin * part.transform);
-        match &part.shape {
-            Shape::Box { size } => solid.cuboid(Vec3::ZERO, *size, coat),
-            Shape::Rod { radius, length } => solid.rod(*radius, *length, coat),
-            Shape::Ball { radius } => solid.ball(*radius, coat),
-            Shape::Ring { radius, thickness } => solid.ring(*radius, *thickness, coat),
-            Shape::Lathe { profile } => solid.lathe(profile, coat),
-            Shape::Pipe { through, radius } => solid.pipe(through, *radius, coat),
-            Shape::Text { text, height } => {
-                let text = text.replace("{label}", livery.label);
-                ink.place.translation += ink.place.back() * LIFT;
-                let coat = Coat { pattern: default(), ..coat };
-                ink.write_centred(&Vec::from_iter(text.lines()), Vec2::ZERO, *height * 1.2, coat);
-            }
-            Shape::Screen { .. } | Shape::Light { .. } | Shape::Emit(_) | Shape::Sound(_) => {}
+        let Self { solid, far, ink } = self.at(origin * part.transform);
+        if let Shape::Text { text, height } = &part.shape {
+            let text = text.replace("{label}", livery.label);
+            ink.place.translation += ink.place.back() * LIFT;
+            let coat = Coat { pattern: default(), ..coat };
+            ink.write_centred(&Vec::from_iter(text.lines()), Vec2::ZERO, height * LEADING, coat);
+        }
+        let first = solid.vertices.len();
+        solid.shape(&part.shape, coat);
+        let size = solid.bounds(first).map_or(0.0, |bounds| (bounds.max - bounds.min).length());
+        if size > TRIFLE || part.glow {
+            far.detail = Detail::Far;
+            far.shape(&part.shape, coat);
+        }
+    }
+}
+
+impl Sketch {
+    fn shape(&mut self, shape: &Shape, coat: Coat) {
+        match shape {
+            Shape::Box { size } => self.cuboid(Vec3::ZERO, *size, coat),
+            Shape::Rod { radius, length } => self.rod(*radius, *length, coat),
+            Shape::Ball { radius } => self.ball(*radius, coat),
+            Shape::Ring { radius, thickness } => self.ring(*radius, *thickness, coat),
+            Shape::Lathe { profile } => self.lathe(profile, coat),
+            Shape::Pipe { through, radius } => self.pipe(through, *radius, coat),
+            _ => {}
         }
     }
 }

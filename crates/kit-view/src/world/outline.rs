@@ -35,7 +35,7 @@ fn outline(
     outlines.iter().for_each(|outline| commands.entity(outline).despawn());
     for (entity, piece) in pieces.iter().filter(|(_, piece)| target.is_some() && piece.of == target)
     {
-        if let Some(mesh) = piece.solid.clone() {
+        if let Some(mesh) = piece.near_mesh() {
             let paint = paints.of(Kind::Outline);
             commands.spawn((Outline, ChildOf(entity), Mesh3d(mesh), paint, MeshTag(0)));
         }

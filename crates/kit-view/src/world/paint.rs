@@ -5,6 +5,7 @@
 
 use bevy::{
     asset::{RenderAssetUsages, embedded_asset},
+    camera::visibility::NoFrustumCulling,
     image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
     mesh::{MeshTag, MeshVertexAttribute, MeshVertexBufferLayoutRef},
     pbr::{MaterialPipeline, MaterialPipelineKey},
@@ -13,7 +14,11 @@ use bevy::{
     shader::ShaderRef,
 };
 
-use super::{lettering, patterns};
+use super::{
+    lettering::{self, Stamp},
+    patterns,
+    sketch::{Coat, Sketch},
+};
 use crate::Quality;
 
 pub const SURFACE: MeshVertexAttribute =
@@ -26,30 +31,50 @@ pub fn plugin(app: &mut App) {
     embedded_asset!(app, "paint.wgsl");
     app.add_plugins(MaterialPlugin::<Paint>::default())
         .init_resource::<Paints>()
+        .add_systems(Startup, prime)
         .add_systems(PreUpdate, mix.run_if(resource_changed::<Quality>));
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(Kind)]
+#[bind_group_data(Recipe)]
 pub struct Paint {
     #[texture(0, dimension = "2d_array")]
     #[sampler(1)]
     pictures: Handle<Image>,
-    kind: Kind,
+    recipe: Recipe,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    kind: Kind,
+    /// The torch's beam is worked out for each pixel.
+    fine: bool,
+}
+
+/// The opaque kinds are drawn in this order, which is roughly near to far, so that few pixels are
+/// shaded and then covered. The engine's phases are the only way to ask for an order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
-    /// Opaque, and shaded by a pattern.
-    Solid,
-    /// Blended through the glyph atlas: text, screens and particles.
-    Ink,
+    /// It has no pattern, so it reads no texture.
+    Plain,
+    Patterned,
     /// The inside of a slightly larger copy, which shows only round the edges.
     Outline,
+    /// The floor, walls and ceiling of the room that the eye is in.
+    Shell,
+    /// Whatever is in another room.
+    Beyond,
+    /// Blended through the glyph atlas: text, screens and particles.
+    Ink,
+}
+
+impl Kind {
+    const ALL: [Self; 6] =
+        [Self::Plain, Self::Patterned, Self::Outline, Self::Shell, Self::Beyond, Self::Ink];
 }
 
 #[derive(Resource)]
-pub struct Paints([Handle<Paint>; 3]);
+pub struct Paints([Handle<Paint>; Kind::ALL.len()]);
 
 /// How one mesh is lit at present.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,9 +113,9 @@ impl FromWorld for Paints {
     }
 }
 
-impl From<&Paint> for Kind {
+impl From<&Paint> for Recipe {
     fn from(paint: &Paint) -> Self {
-        paint.kind
+        paint.recipe
     }
 }
 
@@ -104,7 +129,16 @@ impl Material for Paint {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if self.kind == Kind::Ink { AlphaMode::Blend } else { AlphaMode::Opaque }
+        match self.recipe.kind {
+            Kind::Plain | Kind::Patterned | Kind::Outline => AlphaMode::Opaque,
+            Kind::Shell => AlphaMode::Mask(0.0),
+            Kind::Beyond | Kind::Ink => AlphaMode::Blend,
+        }
+    }
+
+    /// Sorts [`Kind::Beyond`] before all ink.
+    fn depth_bias(&self) -> f32 {
+        if self.recipe.kind == Kind::Beyond { -1e4 } else { 0.0 }
     }
 
     fn enable_prepass() -> bool {
@@ -128,15 +162,25 @@ impl Material for Paint {
             SURFACE.at_shader_location(3),
             BAKED.at_shader_location(4),
         ])?];
-        let (name, culled) = match key.bind_group_data {
-            Kind::Solid => ("SOLID", Face::Back),
-            Kind::Ink => ("INK", Face::Back),
-            Kind::Outline => ("OUTLINE", Face::Front),
-        };
-        descriptor.primitive.cull_mode = Some(culled);
-        descriptor.vertex.shader_defs.push(name.into());
-        if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.push(name.into());
+        let Recipe { kind, fine } = key.bind_group_data;
+        let switches = [
+            ("PICTURED", !matches!(kind, Kind::Plain | Kind::Outline)),
+            ("INK", kind == Kind::Ink),
+            ("OUTLINE", kind == Kind::Outline),
+            ("FINE", fine),
+        ];
+        let names = switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into());
+        descriptor.vertex.shader_defs.extend(names.clone());
+        descriptor.primitive.cull_mode =
+            Some(if kind == Kind::Outline { Face::Front } else { Face::Back });
+        if let Some((fragment, depth)) =
+            descriptor.fragment.as_mut().zip(descriptor.depth_stencil.as_mut())
+        {
+            fragment.shader_defs.extend(names);
+            if kind == Kind::Beyond {
+                fragment.targets.iter_mut().flatten().for_each(|target| target.blend = None);
+                depth.depth_write_enabled = Some(true);
+            }
         }
         Ok(())
     }
@@ -154,14 +198,25 @@ fn mix(
         Quality::Low => sampler.mipmap_filter = ImageFilterMode::Nearest,
         Quality::Medium | Quality::High => _ = sampler.set_anisotropic_filter(8),
     }
-    let patterns = images.add(texture(patterns::SIDE, patterns::layers(), &sampler));
     let glyphs = images.add(texture(lettering::SIDE, vec![lettering::atlas()], &sampler));
-    for (kind, pictures) in
-        [(Kind::Solid, &patterns), (Kind::Ink, &glyphs), (Kind::Outline, &patterns)]
-    {
-        materials.insert(&paints.of(kind).0, Paint { pictures: pictures.clone(), kind })?;
+    let patterns = images.add(texture(patterns::SIDE, patterns::layers(), &sampler));
+    for kind in Kind::ALL {
+        let pictures = if kind == Kind::Ink { &glyphs } else { &patterns }.clone();
+        let recipe = Recipe { kind, fine: *quality != Quality::Low };
+        materials.insert(&paints.of(kind).0, Paint { pictures, recipe })?;
     }
     Ok(())
+}
+
+/// Keeps a speck of each kind drawn, so that no pipeline is first compiled in the middle of play.
+fn prime(mut commands: Commands, paints: Res<Paints>, mut meshes: ResMut<Assets<Mesh>>) {
+    let mut speck = Sketch::default();
+    speck.stamp(Stamp::Block, Rect::new(0.0, 0.0, 0.001, 0.001), Coat::of([0; 3]));
+    let Some(mesh) = speck.mesh().map(|mesh| Mesh3d(meshes.add(mesh))) else { return };
+    let buried = Transform::from_translation(Vec3::NEG_Y);
+    commands.spawn_batch(
+        Kind::ALL.map(|kind| (mesh.clone(), paints.of(kind), buried, NoFrustumCulling)),
+    );
 }
 
 /// An array of square grey pictures, with mipmaps.

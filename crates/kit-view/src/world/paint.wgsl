@@ -1,4 +1,4 @@
-// Light is worked out for each vertex, so that a pixel costs one texture read and a few sums.
+// Light is worked out for each vertex, so that a pixel costs at most one texture read.
 
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
 
@@ -13,7 +13,7 @@ const AIMED = 1u << 31u;
 const SHADE = vec3(0.62, 0.86, 1.2);
 const HAZE = vec3(0.012, 0.02, 0.026);
 const TORCH = vec3(1.0, 0.92, 0.76);
-const OUTLINE = vec3(1.0, 0.86, 0.45);
+const OUTLINE_COLOUR = vec3(1.0, 0.86, 0.45);
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -29,9 +29,23 @@ struct Vertex {
 struct Pixel {
     @builtin(position) clip: vec4<f32>,
     @location(0) colour: vec4<f32>,
-    @location(1) torch: vec3<f32>,
-    @location(2) uv: vec2<f32>,
-    @location(3) @interpolate(flat) layer: u32,
+#ifdef PICTURED
+    @location(1) uv: vec2<f32>,
+    @location(2) @interpolate(flat) layer: u32,
+#endif
+#ifdef FINE
+    @location(3) torch: vec3<f32>,
+    @location(4) seen: vec3<f32>,
+#endif
+}
+
+// Adds the torch and darkens the edges of the picture. `seen` is a point in the eye's space.
+fn through_eye(colour: vec3<f32>, torch: vec3<f32>, seen: vec3<f32>) -> vec3<f32> {
+    // The beam starts behind the eye, so that it covers several vertices even on a near wall.
+    let slope = seen.xy / (abs(seen.z) + 1.2);
+    let spread = dot(slope, slope);
+    let beam = saturate(1.25 - spread * 4.5);
+    return colour * max(1.0 - 0.35 * spread, 0.55) + torch * (beam * beam + 0.04);
 }
 
 @vertex
@@ -49,7 +63,7 @@ fn vertex(in: Vertex) -> Pixel {
     var lamps = in.baked.a;
     if (tag & LOOSE) != 0u {
         let above = 0.5 + 0.5 * dot(normal, vec3(0.24, 0.94, 0.24));
-        lamps = (0.14 + 0.8 * above * above + 0.36 * facing) * (0.6 + 0.4 * saturate(at.y / 1.4));
+        lamps = (0.1 + 0.95 * above * above + 0.6 * facing * facing) * (0.6 + 0.4 * saturate(at.y / 1.4));
     }
     var light = tint * lamps * mix(SHADE, vec3(1.0), saturate(lamps * 1.5)) + in.baked.rgb;
     if (tag & AIMED) != 0u {
@@ -71,29 +85,39 @@ fn vertex(in: Vertex) -> Pixel {
 
     var out: Pixel;
     out.clip = view.clip_from_world * vec4(at, 1.0);
+    let seen = (view.view_from_world * vec4(at, 1.0)).xyz;
+    let lit = in.colour.rgb * TORCH * torch * (0.3 + 0.7 * facing) / (0.8 + 0.035 * distance * distance);
+#ifdef FINE
     out.colour = vec4(colour, in.colour.a);
-    out.torch = in.colour.rgb * TORCH * torch * (0.3 + 0.7 * facing) / (0.8 + 0.035 * distance * distance);
+    out.torch = lit;
+    out.seen = seen;
+#else
+    out.colour = vec4(through_eye(colour, lit, seen), in.colour.a);
+#endif
+#ifdef PICTURED
     out.uv = in.surface.xy;
     out.layer = u32(in.surface.z);
+#endif
     return out;
 }
 
 @fragment
 fn fragment(in: Pixel) -> @location(0) vec4<f32> {
-#ifdef OUTLINE
-    return vec4(OUTLINE, 1.0);
-#else
+    var colour = vec4(in.colour.rgb, 1.0);
+#ifdef FINE
+    colour = vec4(through_eye(colour.rgb, in.torch, in.seen), 1.0);
+#endif
+#ifdef PICTURED
     let texel = textureSample(pictures, filtering, in.uv, in.layer).r;
-    // The torch is at the eye, so its beam is a disc on the screen.
-    let off_centre = (in.clip.xy - 0.5 * view.viewport.zw) / view.viewport.w;
-    let spread = dot(off_centre, off_centre);
-    let beam = saturate(1.25 - spread * 7.0);
-    let colour = in.colour.rgb * max(1.0 - 0.4 * spread, 0.5) + in.torch * (beam * beam + 0.04);
 #ifdef INK
-    return vec4(colour, in.colour.a * texel);
+    colour.a = in.colour.a * texel;
 #else
     // A pattern's usual value is 0.8, which leaves it room to lighten as well as darken.
-    return vec4(colour * texel * 1.25, 1.0);
+    colour = vec4(colour.rgb * texel * 1.25, 1.0);
 #endif
 #endif
+#ifdef OUTLINE
+    colour = vec4(OUTLINE_COLOUR, 1.0);
+#endif
+    return colour;
 }

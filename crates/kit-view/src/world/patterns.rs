@@ -81,7 +81,7 @@ fn shade(pattern: Pattern, at: Vec2) -> f32 {
     let grit = noise(at, 128, 128);
     let slab = |across, down, stagger| Slab::at(at, across, down, stagger);
     match pattern {
-        Pattern::Plain => 1.0 + 0.05 * stain,
+        Pattern::Plain => 1.0,
         Pattern::Concrete => {
             let pit = if noise(at, 90, 90) > 0.92 { 0.78 } else { 1.0 };
             (1.0 + 0.14 * stain + 0.05 * grit) * pit * slab(1, 1, 0.0).joint(0.55)

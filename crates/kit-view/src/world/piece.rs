@@ -7,11 +7,12 @@ use oddshift_kit::{Id, Scene};
 use super::{
     Step, Watching,
     outline::Aimed,
-    paint::{Kind, Lighting, Paints},
+    paint::{Kind, Lighting, Paint, Paints},
     scenery::Staged,
     sight::Sight,
     sketch::Form,
 };
+use crate::Quality;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Show));
@@ -25,7 +26,8 @@ pub struct Piece {
     /// The thing, item or player that it is part of.
     pub of: Option<Id>,
     pub home: Home,
-    pub solid: Option<Handle<Mesh>>,
+    /// Its near and far meshes, and how they are painted in the eye's own room.
+    solid: Option<([Handle<Mesh>; 2], Kind)>,
     pub ink: Option<Handle<Mesh>>,
     /// A ball round it, in its own space.
     middle: Vec3,
@@ -34,6 +36,8 @@ pub struct Piece {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Home {
+    /// This room's own floor, wall or ceiling.
+    Shell(usize),
     /// In this room, whose light is baked into it.
     Baked(usize),
     /// In this room, and lit by where it is.
@@ -45,6 +49,9 @@ pub enum Home {
     Eye,
 }
 
+#[derive(Component)]
+struct Solid;
+
 #[derive(SystemParam)]
 pub struct Pieces<'w, 's> {
     pub commands: Commands<'w, 's>,
@@ -54,14 +61,21 @@ pub struct Pieces<'w, 's> {
 
 impl Pieces<'_, '_> {
     pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
-        let [solid, ink] =
-            [&form.solid, &form.ink].map(|sketch| Some(self.meshes.add(sketch.mesh()?)));
+        let [near, far, ink] =
+            [&form.solid, &form.far, &form.ink].map(|sketch| Some(self.meshes.add(sketch.mesh()?)));
+        let kind = match home {
+            Home::Shell(_) => Kind::Shell,
+            _ if form.solid.is_plain() => Kind::Plain,
+            _ => Kind::Patterned,
+        };
         let mut entity = self.commands.spawn_empty();
-        for (mesh, kind) in [(solid.clone(), Kind::Solid), (ink.clone(), Kind::Ink)] {
-            if let Some(mesh) = mesh {
-                entity.with_child((Mesh3d(mesh), self.paints.of(kind), MeshTag(0)));
-            }
+        if let Some(mesh) = near.clone() {
+            entity.with_child((Solid, Mesh3d(mesh), self.paints.of(kind), MeshTag(0)));
         }
+        if let Some(mesh) = ink.clone() {
+            entity.with_child((Mesh3d(mesh), self.paints.of(Kind::Ink), MeshTag(0)));
+        }
+        let solid = near.map(|near| ([near.clone(), far.unwrap_or(near)], kind));
         let (middle, radius) = (form.bounds())
             .map_or(default(), |bounds| (bounds.center().into(), bounds.half_size().length()));
         entity.insert(Piece { shown: true, of, home, solid, ink, middle, radius });
@@ -70,11 +84,15 @@ impl Pieces<'_, '_> {
 }
 
 impl Piece {
+    pub fn near_mesh(&self) -> Option<Handle<Mesh>> {
+        self.solid.as_ref().map(|([near, _], _)| near.clone())
+    }
+
     /// The room that lights it, if it is in sight.
     fn seen_in(&self, middle: Vec3, radius: f32, scene: &Scene, sight: &Sight) -> Option<usize> {
         let seen = |room: &usize| sight.reaches(*room, middle, radius);
         match self.home {
-            Home::Baked(room) | Home::Room(room) => Some(room).filter(seen),
+            Home::Shell(room) | Home::Baked(room) | Home::Room(room) => Some(room).filter(seen),
             Home::Doorway(rooms) => {
                 let distance = |room: &usize| {
                     let Rect { min, max } = scene.level.rooms[*room].area;
@@ -93,11 +111,18 @@ fn show(
     staged: Res<Staged>,
     sight: Res<Sight>,
     aimed: Res<Aimed>,
+    paints: Res<Paints>,
+    quality: Res<Quality>,
     mut pieces: Query<(&Piece, &Transform, &mut Visibility, Option<&Children>)>,
-    mut tags: Query<&mut MeshTag>,
+    mut meshes: Query<(&mut MeshTag, &mut Mesh3d, &mut MeshMaterial3d<Paint>, Has<Solid>)>,
 ) {
     let Some((_, scene, _)) = watching.view() else { return };
-    for (piece, at, mut visibility, meshes) in &mut pieces {
+    let detail_range = match *quality {
+        Quality::Low => 4.5,
+        Quality::Medium => 16.0,
+        Quality::High => f32::INFINITY,
+    };
+    for (piece, at, mut visibility, children) in &mut pieces {
         let (middle, radius) = (*at * piece.middle, piece.radius * at.scale.max_element());
         let room = piece.shown.then(|| piece.seen_in(middle, radius, &scene, &sight)).flatten();
         visibility.set_if_neq(if room.is_some() {
@@ -107,7 +132,8 @@ fn show(
         });
         let Some(room) = room else { continue };
 
-        let (mood, loose) = (staged.moods[room], !matches!(piece.home, Home::Baked(_)));
+        let (mood, loose) =
+            (staged.moods[room], !matches!(piece.home, Home::Shell(_) | Home::Baked(_)));
         let mut lighting = Lighting {
             tint: if loose { staged.light_at(room, middle) } else { mood.tint },
             torch: mood.torch(),
@@ -117,9 +143,14 @@ fn show(
         if piece.home == Home::Eye {
             lighting.tint += 0.2 * std::mem::take(&mut lighting.torch);
         }
-        let mut tags = tags.iter_many_mut(meshes.into_iter().flatten());
-        while let Some(mut tag) = tags.fetch_next() {
+        let is_far = sight.eye.distance(middle) - radius / 2.0 > detail_range;
+        let mut meshes = meshes.iter_many_mut(children.into_iter().flatten());
+        while let Some((mut tag, mut mesh, mut paint, is_solid)) = meshes.fetch_next() {
             tag.set_if_neq(lighting.tag());
+            if let Some((levels, kind)) = piece.solid.as_ref().filter(|_| is_solid) {
+                mesh.set_if_neq(Mesh3d(levels[usize::from(is_far)].clone()));
+                paint.set_if_neq(paints.of(if room == sight.room { *kind } else { Kind::Beyond }));
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::{math::bounding::BoundingVolume, prelude::*};
 use oddshift_kit::{
     Id, Scene,
     condition::Condition,
-    content::Shape,
+    content::{Part, Shape},
     level::{Placed, Thing},
 };
 use rayon::prelude::*;
@@ -19,7 +19,8 @@ use super::{
     piece::{Home, Piece, Pieces},
     screens::Display,
     shell,
-    sketch::{Form, linear},
+    sight::has_gaps,
+    sketch::{Detail, Form, linear},
 };
 
 /// A part casts a shadow if it is at least this large in two directions, in metres.
@@ -83,15 +84,20 @@ fn restage(
     };
 
     let rooms = &scene.level.rooms;
+
     let built: Vec<_> = (0..rooms.len()).into_par_iter().map(|room| build(&scene, room)).collect();
     let mut lights = Vec::new();
     for (room, BuiltRoom { light, shell, fittings }) in built.into_iter().enumerate() {
-        shell.iter().for_each(|form| _ = pieces.spawn(form, Home::Baked(room), None));
+        shell.iter().for_each(|form| _ = pieces.spawn(form, Home::Shell(room), None));
         fittings.iter().for_each(|fitting| fitting.spawn(&mut pieces));
         lights.push(light);
     }
     let moods = rooms.iter().map(|room| Mood::new(scene.holds(&room.lit))).collect();
-    let open_until = vec![0.0; scene.level.doors.len()];
+    let open_until = Vec::from_iter(scene.level.doors.iter().map(|door| {
+        let model = door.thing.map(|thing| &scene.level.things[thing].placed.model);
+        let shut = model.map(|model| Form::of(model, default(), Detail::Far));
+        if shut.is_none_or(|shut| has_gaps(&shut.solid)) { f32::INFINITY } else { 0.0 }
+    }));
     pieces.commands.insert_resource(Staged { key, lights, moods, open_until });
 }
 
@@ -185,35 +191,28 @@ impl Fitting<'_> {
             piece.insert(Mounted::new(self.group, group.motion, at, Transform::IDENTITY));
         }
 
+        group.parts.iter().for_each(|part| self.spawn_live(part, pieces));
+    }
+
+    /// A screen or an emitter is a piece of its own, which follows its group.
+    fn spawn_live(&self, part: &Part, pieces: &mut Pieces) {
         let home = if let Home::Baked(room) = self.home { Home::Room(room) } else { self.home };
-        for part in &group.parts {
-            let mut offset = part.transform;
-            let mut piece = match &part.shape {
-                Shape::Screen { size, shows } => {
-                    let display = Display::new(*shows, *size, self.livery().coat(part));
-                    let mut piece = pieces.spawn(&display.blank(), home, id);
-                    offset.translation += offset.back() * LIFT;
-                    piece.insert(display);
-                    piece
-                }
-                shape => {
-                    let emitter = match shape {
-                        Shape::Emit(name) => Emitter::named(name),
-                        Shape::Light { range } if !self.is_lasting() => {
-                            Some(Emitter::halo(linear(part.colour), *range))
-                        }
-                        _ => None,
-                    };
-                    let Some(emitter) = emitter else { continue };
-                    let mut piece = pieces.spawn(&default(), home, id);
-                    piece.insert(emitter);
-                    piece
-                }
-            };
-            piece.insert((
-                self.rest() * offset,
-                Mounted::new(self.group, group.motion, self.rest(), offset),
-            ));
+        let (id, motion) =
+            (self.thing.map(|(id, _)| id), self.placed.model.groups[self.group].motion);
+        let offset = part.transform * Transform::from_translation(Vec3::Z * LIFT);
+        let mount = (self.rest() * offset, Mounted::new(self.group, motion, self.rest(), offset));
+        let emitter = match &part.shape {
+            Shape::Emit(name) => Emitter::named(name),
+            Shape::Light { range } if !self.is_lasting() => {
+                Some(Emitter::halo(linear(part.colour), *range))
+            }
+            _ => None,
+        };
+        if let Some(emitter) = emitter {
+            pieces.spawn(&default(), home, id).insert((emitter, mount));
+        } else if let Shape::Screen { size, shows } = part.shape {
+            let display = Display::new(shows, size, self.livery().coat(part));
+            pieces.spawn(&display.blank(), home, id).insert((display, mount));
         }
     }
 }

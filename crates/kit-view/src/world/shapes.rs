@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 
-use super::sketch::{Coat, Sketch, cuts};
+use super::sketch::{Coat, Detail, Sketch, cuts};
 
 /// Light is baked into vertices, so none may be much further than this from the next.
 const FACET: f32 = 0.9;
@@ -14,9 +14,10 @@ const CREASE: f32 = 0.7;
 impl Sketch {
     /// A box with bevelled edges, unless it is too slight for them to show.
     pub fn cuboid(&mut self, middle: Vec3, size: Vec3, coat: Coat) {
-        let slight = size.min_element() < 0.045 || size.max_element() < 0.16;
+        let slight =
+            self.detail == Detail::Far || size.min_element() < 0.045 || size.max_element() < 0.16;
         let bevel = if slight { 0.0 } else { (size.min_element() * 0.14).min(0.03) };
-        let stops = (size / 2.0 - bevel).to_array().map(|half| cuts(&[-half, half], FACET));
+        let stops = (size / 2.0 - bevel).to_array().map(|half| cuts(&[-half, half], self.facet()));
         let count = |axis: usize| stops[axis % 3].len();
 
         // For each axis and each of its two sides, rows of vertices along the next axis.
@@ -52,7 +53,7 @@ impl Sketch {
     pub fn rod(&mut self, radius: f32, length: f32, coat: Coat) {
         let half = length / 2.0;
         let bevel = (radius.min(half) * 0.2).min(0.03);
-        let profile = if bevel < 0.012 {
+        let profile = if bevel < 0.012 || self.detail == Detail::Far {
             vec![vec2(radius, -half), vec2(radius, half)]
         } else {
             let (inner, side) = (radius - bevel * 1.2, half - bevel);
@@ -62,13 +63,13 @@ impl Sketch {
     }
 
     pub fn ball(&mut self, radius: f32, coat: Coat) {
-        let steps = (self.sides(radius) / 2).max(3);
+        let steps = self.sides(radius) / 2;
         let point = |step| Vec2::from_angle(PI * (step as f32 / steps as f32 - 0.5)) * radius;
         self.revolve(&Vec::from_iter((0..=steps).map(point)), -1.0, coat);
     }
 
     pub fn ring(&mut self, radius: f32, thickness: f32, coat: Coat) {
-        let steps = self.sides(thickness).min(8) - 1;
+        let steps = self.sides(thickness).min(10) - 1;
         let point = |step| {
             Vec2::X * radius + Vec2::from_angle(PI + TAU * step as f32 / steps as f32) * thickness
         };
@@ -144,7 +145,7 @@ impl Sketch {
                 ends[0].map_or(own, |_| (weighted(index) + weighted(index - 1)).normalize_or(own));
             let end =
                 ends[1].map_or(own, |_| (weighted(index) + weighted(index + 1)).normalize_or(own));
-            let shares = cuts(&[0.0, 1.0], FACET / pair[0].distance(pair[1]));
+            let shares = cuts(&[0.0, 1.0], self.facet() / pair[0].distance(pair[1]));
             for (step, share) in shares.into_iter().enumerate().skip(usize::from(ends[0].is_some()))
             {
                 let (point, normal) =
@@ -163,8 +164,17 @@ impl Sketch {
         }
     }
 
+    fn facet(&self) -> f32 {
+        if self.detail == Detail::Far { 2.5 * FACET } else { FACET }
+    }
+
     fn sides(&self, radius: f32) -> usize {
-        ((radius * self.place.scale.x).sqrt() * 15.0 + 1.0).clamp(3.0, 16.0) as usize * 2
+        let (density, fewest) = match self.detail {
+            Detail::Far => (7.5, 2.0),
+            Detail::Near => (14.0, 3.0),
+            Detail::InHand => (32.0, 5.0),
+        };
+        ((radius * self.place.scale.x).sqrt() * density + 1.0).clamp(fewest, 16.0) as usize * 2
     }
 }
 
@@ -178,6 +188,8 @@ fn around(sides: usize) -> impl Iterator<Item = (Vec3, f32)> {
 
 /// A path with each sharp corner cut into a curve that starts up to `reach` before it.
 fn rounded(through: &[Vec3], reach: f32) -> Vec<Vec3> {
+    let mut through = through.to_vec();
+    through.dedup();
     let mut path = Vec::from_iter(through.first().copied());
     for bend in through.windows(3) {
         let [from, to] = [bend[0], bend[2]]

@@ -15,9 +15,9 @@ use super::{
 };
 
 /// Metres between vertices, which is the finest detail that baked light has.
-const FLOOR_GRID: f32 = 0.4;
-const WALL_GRID: f32 = 0.55;
-const CEILING_GRID: f32 = 0.8;
+const FLOOR_GRID: f32 = 0.45;
+const WALL_GRID: f32 = 0.6;
+
 /// The heights between which the painted band runs.
 const BAND: [f32; 2] = [1.02, 1.16];
 const FRAME: f32 = 0.15;
@@ -66,6 +66,11 @@ fn bays(room: &Room) -> UVec2 {
     (room.area.size() / LAMP_SPACING).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(6))
 }
 
+/// The grid overhead, which is coarser the further off it is.
+fn high_grid(room: &Room) -> f32 {
+    room.height * 0.22
+}
+
 /// Papered and panelled rooms are spared the works of a plant.
 fn is_industrial(room: &Room) -> bool {
     !matches!(room.walls.pattern, Pattern::Wallpaper | Pattern::Boards)
@@ -95,16 +100,17 @@ fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
 
     let (walls, trim) = (Coat::from(room.walls), Coat::of(room.trim));
     let courses = [
-        (&[0.0, BAND[0]][..], walls.shaded(0.55)),
-        (&BAND, trim),
-        (&[BAND[1], DOOR_HEIGHT, room.height], walls),
+        (cuts(&[0.0, BAND[0]], WALL_GRID), walls.shaded(0.55)),
+        (BAND.into(), trim),
+        (cuts(&[BAND[1], DOOR_HEIGHT], WALL_GRID), walls),
+        (cuts(&[DOOR_HEIGHT, room.height], high_grid(room)), walls),
     ];
     let is_wall = |at: Vec2| {
         at.y > DOOR_HEIGHT || doorways.iter().all(|(x, _)| (at.x - x).abs() > DOOR_WIDTH / 2.0)
     };
     let solid = &mut form.at(place).solid;
     for (heights, coat) in courses {
-        solid.sheet(&cuts(&stops, WALL_GRID), &cuts(heights, WALL_GRID), coat, is_wall);
+        solid.sheet(&cuts(&stops, WALL_GRID), &heights, coat, is_wall);
     }
     for run in stops.chunks(2).filter(|run| run[1] > run[0]) {
         let middle = vec3(run[0].midpoint(run[1]), 0.07, 0.0);
@@ -120,7 +126,7 @@ fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
 
 /// This room's half of a frame, and the sign that names the room beyond.
 fn doorway(form: &mut Form, room: &Room, beyond: &Room) {
-    let (Form { solid, ink }, frame) = (form, Coat::of(room.trim).shaded(0.7));
+    let (Form { solid, ink, .. }, frame) = (form, Coat::of(room.trim).shaded(0.7));
     let (depth, z) = (WALL + 0.06, (0.06 - WALL) / 2.0);
     let (half, top) = (DOOR_WIDTH / 2.0 + FRAME / 2.0 - 0.02, DOOR_HEIGHT - 0.02);
     for x in [-half, half] {
@@ -154,7 +160,7 @@ fn ceiling(room: &Room, lamps: &[Vec3]) -> Form {
     let coat =
         Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(Vec3::splat(0.3), 0.6)) };
     let overhead = Transform::from_xyz(0.0, room.height, 0.0);
-    let (xs, ys) = (cuts(&[min.x, max.x], CEILING_GRID), cuts(&[min.y, max.y], CEILING_GRID));
+    let (xs, ys) = (cuts(&[min.x, max.x], high_grid(room)), cuts(&[min.y, max.y], high_grid(room)));
     form.at(overhead.with_rotation(Quat::from_rotation_x(FRAC_PI_2)));
     form.solid.sheet(&xs, &ys, coat, |_| true);
 

@@ -3,12 +3,12 @@
 
 use bevy::prelude::*;
 use oddshift_kit::{
-    level::{DOOR_WIDTH, Door},
+    level::{DOOR_HEIGHT, DOOR_WIDTH, Door},
     stage::Flags,
     turn::Turn,
 };
 
-use super::{Step, Watching, scenery::Staged};
+use super::{Step, Watching, scenery::Staged, sketch::Sketch};
 use crate::Eye;
 
 /// How long a door counts as open after it has shut, while its leaf eases home.
@@ -84,6 +84,25 @@ impl Sight {
     }
 }
 
+/// Whether one can see through a shut door of this form, as between the bars of a gate.
+pub fn has_gaps(door: &Sketch) -> bool {
+    const SAMPLES: u32 = 12;
+    let flat = Vec::from_iter(
+        door.triangles.iter().map(|each| each.map(|index| door.vertices[index as usize].at.xy())),
+    );
+    let covers = |point: Vec2, [a, b, c]: [Vec2; 3]| {
+        (b - a).perp_dot(c - a) > 0.0
+            && [(a, b), (b, c), (c, a)]
+                .iter()
+                .all(|(from, to)| (*to - *from).perp_dot(point - *from) >= -1e-6)
+    };
+    (0..SAMPLES * SAMPLES).any(|sample| {
+        let share = (uvec2(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32;
+        let point = (share - Vec2::X / 2.0) * vec2(DOOR_WIDTH, DOOR_HEIGHT);
+        !flat.iter().any(|triangle| covers(point, *triangle))
+    })
+}
+
 fn look_around(
     watching: Watching,
     eye: Single<&Transform, With<Eye>>,
@@ -96,7 +115,7 @@ fn look_around(
     for (door, until) in level.doors.iter().zip(&mut staged.open_until) {
         let is_open = |id| scene.flags(id).has(Flags::ON) || client.turn(id) != Turn::Resting;
         if door.thing.is_none_or(|thing| is_open(scene.thing_id(thing))) {
-            *until = now + SETTLING;
+            *until = until.max(now + SETTLING);
         }
         open.extend((now < *until).then_some(door));
     }
@@ -106,7 +125,7 @@ fn look_around(
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::sketch::Coat, *};
 
     /// Three rooms 10 m square, in a row from west to east, with doors at these `z`.
     fn sight(eye: Vec3, doors: &[f32]) -> Sight {
@@ -127,6 +146,23 @@ mod tests {
         assert!(!sight(eye, &[5.0, 5.0]).reaches(1, vec3(12.0, 1.0, 9.0), 0.5));
         assert!(!sight(eye, &[5.0, 9.0]).reaches(2, far, 99.0));
         assert!(!sight(eye, &[5.0]).reaches(2, far, 99.0));
+    }
+
+    #[test]
+    fn a_gate_has_gaps_and_a_pair_of_leaves_has_none() {
+        let door = |width: f32| {
+            let mut door = Sketch::default();
+            for x in [-0.4, 0.4] {
+                door.cuboid(
+                    vec3(x, DOOR_HEIGHT / 2.0, 0.0),
+                    vec3(width, DOOR_HEIGHT, 0.1),
+                    Coat::of([0; 3]),
+                );
+            }
+            door
+        };
+        assert!(has_gaps(&door(0.3)));
+        assert!(!has_gaps(&door(0.79)));
     }
 
     #[test]

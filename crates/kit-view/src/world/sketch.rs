@@ -44,12 +44,24 @@ pub struct Sketch {
     pub triangles: Vec<[u32; 3]>,
     /// Applies to whatever is added next.
     pub place: Transform,
+    pub detail: Detail,
+}
+
+/// How near the eye a shape is meant to be seen from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    Far,
+    #[default]
+    Near,
+    InHand,
 }
 
 /// Something to draw: its surfaces, and the lettering on them.
 #[derive(Default)]
 pub struct Form {
     pub solid: Sketch,
+    /// A cheaper `solid`. If it is empty, `solid` serves at every distance.
+    pub far: Sketch,
     pub ink: Sketch,
 }
 
@@ -148,6 +160,10 @@ impl Sketch {
         (points.len() > 0).then(|| Aabb3d::from_point_cloud(Isometry3d::IDENTITY, points))
     }
 
+    pub fn is_plain(&self) -> bool {
+        self.vertices.iter().all(|vertex| vertex.coat.pattern == Pattern::Plain)
+    }
+
     pub fn mesh(&self) -> Option<Mesh> {
         if self.triangles.is_empty() {
             return None;
@@ -169,7 +185,7 @@ impl Sketch {
 
 impl Form {
     pub fn at(&mut self, place: Transform) -> &mut Self {
-        (self.solid.place, self.ink.place) = (place, place);
+        (self.solid.place, self.far.place, self.ink.place) = (place, place, place);
         self
     }
 

@@ -1,0 +1,160 @@
+//! The whole picture, following a real host, with no GPU behind it.
+
+use std::sync::Arc;
+
+use bevy::{asset::AssetPlugin, time::TimeUpdateStrategy};
+use oddshift_kit::{
+    Content, Host,
+    client::Introduction,
+    clock::TICK,
+    content::Pack,
+    id::ById,
+    item::{Item, ItemState},
+    link::{PeerKey, memory_link},
+    player::MAX_PLAYERS,
+    stage::Flags,
+};
+
+use super::{piece::Piece, *};
+use crate::{Eye, Quality};
+
+const LEVEL: &str = r#"
+[lobby.test]
+name = "Test"
+entrance = "near"
+doors = [{ between = ["near", "far"], is = "door" }]
+items = [{ is = "crowbar", on = ["table"] }]
+
+[[room.test]]
+id = "near"
+name = "Near"
+at = [0, 0]
+size = [8, 8]
+
+[[room.test]]
+id = "far"
+name = "Far"
+at = [0, -8]
+size = [8, 8]
+things = [{ is = "table", id = "table", north = 4 }]
+"#;
+
+struct Game {
+    app: App,
+    content: Arc<Content>,
+    host: Host,
+    others: Vec<Client>,
+    joined: u8,
+}
+
+impl Game {
+    fn new() -> Self {
+        let content =
+            Arc::new(Content::load(&[Pack::of_one_file("test.toml", LEVEL)], &[]).unwrap());
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, AssetPlugin::default()))
+            .insert_resource(Quality::Low)
+            .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+            .init_asset::<Mesh>()
+            .init_asset::<Image>()
+            .add_plugins(plugin);
+        let host = Host::new(content.clone(), 0, |_: &mut App| {});
+        let mut game = Self { app, content, host, others: Vec::new(), joined: 0 };
+        let client = game.join("me");
+        game.app.insert_resource(client);
+        game.wait();
+        game
+    }
+
+    fn join(&mut self, name: &str) -> Client {
+        self.joined += 1;
+        let [near, far] = memory_link(PeerKey([self.joined; 32]), default(), 0);
+        self.host.admit(near);
+        Client::new(self.content.clone(), far, Introduction::person(name))
+    }
+
+    fn wait(&mut self) {
+        for _ in 0..60 {
+            if let Some(mut client) = self.app.world_mut().get_resource_mut::<Client>() {
+                client.tick();
+            }
+            self.others.iter_mut().for_each(Client::tick);
+            self.host.tick();
+            self.app.update();
+        }
+    }
+
+    fn me(&self) -> Id {
+        self.app.world().resource::<Client>().view().unwrap().1
+    }
+
+    /// Where each visible piece of something is.
+    fn seen(&mut self, id: Id) -> Vec<Vec3> {
+        let mut pieces = self.app.world_mut().query::<(&Piece, &Visibility, &Transform)>();
+        (pieces.iter(self.app.world()))
+            .filter(|(piece, seen, _)| piece.of == Some(id) && *seen != Visibility::Hidden)
+            .map(|(.., at)| at.translation)
+            .collect()
+    }
+
+    fn count<C: Component>(&mut self) -> usize {
+        self.app.world_mut().query::<&C>().iter(self.app.world()).count()
+    }
+}
+
+#[test]
+fn the_picture_and_its_meshes_go_with_the_client_and_the_eye_stays() {
+    let mut game = Game::new();
+    let meshes = |game: &Game| game.app.world().resource::<Assets<Mesh>>().len();
+    assert!(game.count::<Piece>() > 0 && meshes(&game) > 10);
+    game.app.world_mut().remove_resource::<Client>();
+    game.wait();
+    assert_eq!((game.count::<Piece>(), game.count::<Eye>()), (0, 1));
+    assert!(meshes(&game) <= 2, "only the speck and the particles may remain");
+}
+
+#[test]
+fn a_room_is_drawn_only_while_its_door_is_open() {
+    let mut game = Game::new();
+    let (table, door) = (game.host.scene().thing_id(0), game.host.scene().thing_id(1));
+    for open in [false, true, false] {
+        game.host.world_mut().set(door, Flags::default().with(Flags::ON, open));
+        game.wait();
+        assert_eq!(!game.seen(table).is_empty(), open);
+    }
+}
+
+#[test]
+fn an_item_shows_within_its_holders_body_and_not_in_a_pocket() {
+    let mut game = Game::new();
+    let (me, (id, &item)) = (game.me(), game.host.scene().items().next().unwrap());
+    game.host.world_mut().set(id, Item { state: ItemState::Held { by: me }, ..item });
+    game.wait();
+    let eye = game.host.scene().body(me).eye();
+    assert!(game.seen(id)[0].distance(eye) < oddshift_kit::movement::RADIUS);
+
+    game.host
+        .world_mut()
+        .set(id, Item { state: ItemState::Inventory { by: me, pocket: 0 }, ..item });
+    game.wait();
+    assert!(game.seen(id).is_empty());
+}
+
+#[test]
+fn every_seat_has_a_hat_and_a_teammate_who_leaves_is_gone() {
+    let mut game = Game::new();
+    for seat in 1..=MAX_PLAYERS {
+        assert!(game.content.models.contains_key(&format!("crew_hat_{seat}")));
+    }
+    game.others = vec![game.join("other")];
+    game.wait();
+    let other = game.others[0].view().unwrap().1;
+    assert_eq!(
+        game.seen(other).len(),
+        16,
+        "a torso, a head, a hat, eyes and four limbs in three parts"
+    );
+    game.others.clear();
+    game.wait();
+    assert!(game.seen(other).is_empty());
+}
