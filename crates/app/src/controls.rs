@@ -158,7 +158,7 @@ mod tests {
     impl Desk {
         fn new() -> Self {
             let content = oddshift_game::load_content(None).unwrap();
-            let [link, _] = memory_link(default(), 0);
+            let [link, _] = memory_link(default(), default(), 0);
             let mut app = App::new();
             app.add_plugins((StatesPlugin, plugin))
                 .insert_state(Screen::Playing)

@@ -3,7 +3,12 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use oddshift_kit::turn::Turn;
+use oddshift_kit::{
+    Id, Scene,
+    item::POCKETS,
+    offer::Refusal,
+    turn::{Deed, Turn},
+};
 
 use super::{
     Action,
@@ -64,6 +69,8 @@ pub struct Prompt {
     remark: String,
     /// Why the last press did nothing.
     refusal: String,
+    /// The pocket that holds what the target needs.
+    pocket: Option<u8>,
 }
 
 impl Panel for Prompt {
@@ -72,15 +79,17 @@ impl Panel for Prompt {
         if client.held_reading().is_some() || !scene.is_standing(me) {
             return None;
         }
+        let target = seen.target();
         let refusal = client.told().map(|why| scene.refusal_words(why)).unwrap_or_default();
-        let (offer, remark) = match seen.target().map(|id| (id, scene.prompt(me, id, KEY))) {
+        let (offer, remark) = match target.map(|id| (id, scene.prompt(me, id, KEY))) {
             Some((id, Ok(offer))) => {
                 (Some(offer), scene.item_kind(id).map(|kind| kind.description.clone()))
             }
             Some((_, Err(why))) => (None, Some(why).filter(|why| *why != refusal)),
             None => (None, None),
         };
-        let prompt = Self { offer, remark: remark.unwrap_or_default(), refusal };
+        let pocket = target.and_then(|target| pocket_with_tool(&scene, me, target));
+        let prompt = Self { offer, remark: remark.unwrap_or_default(), refusal, pocket };
         (prompt != Self::default()).then_some(prompt)
     }
 
@@ -104,6 +113,18 @@ impl Panel for Prompt {
             if !self.refusal.is_empty() {
                 ui.spawn((bold(&self.refusal, 15.0, RED), centred(), wrapped(WIDTH)));
             }
+            if let Some(pocket) = self.pocket {
+                ui.spawn(key_tip(&[Action::Pocket(pocket).key()], "Take it out of your pocket"));
+            }
         });
     }
+}
+
+fn pocket_with_tool(scene: &Scene, me: Id, target: Id) -> Option<u8> {
+    let Err(Refusal::Needs(_, action)) = scene.offer(me, target) else { return None };
+    let need = scene.action(target, Deed::Action(action))?.needs.as_ref()?;
+    (0..POCKETS).find(|pocket| {
+        let kind = scene.pocket(me, *pocket).and_then(|item| scene.item_kind(item));
+        kind.is_some_and(|kind| kind.has_tag(&need.tag))
+    })
 }

@@ -79,11 +79,8 @@ impl Panel for Announcement {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let (node, _) = card(row(8.0));
-        let words = children![
-            icon(Icon::Megaphone, 18.0, INK),
-            (bold(&self.0, 14.0, INK), wrapped(WIDTH - 26.0))
-        ];
+        let (node, _) = card(Node { width: px(WIDTH + 18.0), ..row(8.0) });
+        let words = children![icon(Icon::Megaphone, 18.0, INK), bold(&self.0, 14.0, INK)];
         ui.spawn((node, BackgroundColor(YELLOW), words));
     }
 }

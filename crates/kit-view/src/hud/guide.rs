@@ -6,12 +6,11 @@ use oddshift_kit::{
     bot::{Planner, Step, route},
     clock::{Tick, ticks},
     content::{Difficulty, Screen, Shape},
-    item::POCKETS,
     level::{DOOR_HEIGHT, Level, Objective, Route},
     report::Report,
 };
 
-use super::{Action, Phase};
+use super::Phase;
 
 const THINK_EVERY: Tick = ticks(0.3);
 /// How many metres nearer an objective counts for being the one at hand, so that the hint stays put.
@@ -69,7 +68,7 @@ fn think(client: Option<Res<Client>>, mut guide: ResMut<Guide>) {
         thought: Some((scene.stage_id, scene.now)),
         at_hand: best.as_ref().map(|way| way.objective).or(open.first().copied()),
         last_done: done.map(|index| (*index, scene.now)).or(guide.last_done),
-        waypoint: best.filter(|_| is_guided).and_then(|way| waypoint(&scene, me, &way)),
+        waypoint: best.filter(|_| is_guided).and_then(|way| waypoint(&scene, &way)),
         map_room: if guide.thought.is_some() { guide.map_room } else { map_room(scene.level) },
         open,
     };
@@ -117,20 +116,13 @@ fn cost(scene: &Scene, me: Id, way: &Way, at_hand: Option<usize>) -> f32 {
     way.route.metres - loyalty - equipped
 }
 
-fn waypoint(scene: &Scene, me: Id, way: &Way) -> Option<Waypoint> {
+fn waypoint(scene: &Scene, way: &Way) -> Option<Waypoint> {
     let target = way.step.target();
     let at = match way.step {
         Step::Stand(at) => at,
         _ => scene.position(target?)?,
     };
     let name = target.map_or("Here", |target| scene.name(target));
-    let words = match way.step {
-        Step::Use { tool: Some(tool), .. } if scene.hand(me) != Some(tool) => {
-            let pocket = (0..POCKETS).find(|pocket| scene.pocket(me, *pocket) == Some(tool));
-            format!("{name}: press {} for {}", Action::Pocket(pocket?).key(), scene.name(tool))
-        }
-        _ => name.into(),
-    };
     Some(match way.route.doors.first().map(|(door, _)| &scene.level.doors[*door]) {
         Some(door) => {
             let room = target.map_or("", |target| scene.room_name(target));
@@ -138,6 +130,53 @@ fn waypoint(scene: &Scene, me: Id, way: &Way) -> Option<Waypoint> {
             let target = door.thing.map(|thing| scene.thing_id(thing));
             Waypoint { at, target, words: format!("{name}, {room}"), is_doorway: true }
         }
-        None => Waypoint { at, target, words, is_doorway: false },
+        None => Waypoint { at, target, words: name.into(), is_doorway: false },
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use oddshift_game::{Lobby, Setup, load_content};
+    use oddshift_kit::client::Introduction;
+
+    use super::*;
+
+    /// A client that has just arrived, alone.
+    fn arrive(level: Option<&str>, difficulty: Difficulty) -> Client {
+        let content = load_content(None).unwrap();
+        let shift = level.and_then(|level| content.level(level));
+        let setup = Setup { shift, difficulty, players: 1, bots: Some(0), ..default() };
+        let mut lobby = Lobby::new(content.clone(), setup);
+        let mut client =
+            Client::new(content, lobby.connect(default()), Introduction::person("ada"));
+        for _ in 0..60 {
+            client.tick();
+            lobby.tick();
+        }
+        client
+    }
+
+    #[test]
+    fn every_line_of_the_office_checklist_has_somewhere_to_point() {
+        let client = arrive(None, Difficulty::Normal);
+        let (scene, me) = client.view().unwrap();
+        let marks = scene.open_objectives().map(|(index, objective)| {
+            let way = way(&scene, me, index, objective).expect(&objective.text);
+            waypoint(&scene, &way).unwrap().words
+        });
+        assert_eq!(marks.collect::<Vec<_>>(), ["Lever", "Valve", "Crowbar", "Job board"]);
+    }
+
+    #[test]
+    fn a_shift_has_a_hint_at_hand_but_marks_the_way_only_on_easy() {
+        for difficulty in Difficulty::ALL {
+            let mut app = App::new();
+            app.add_plugins(plugin).insert_resource(arrive(Some("reactor"), difficulty));
+            app.update();
+            app.update();
+            let guide = app.world().resource::<Guide>();
+            assert!(guide.at_hand.is_some() && guide.map_room.is_some());
+            assert_eq!(guide.waypoint.is_some(), difficulty == Difficulty::Easy);
+        }
+    }
 }

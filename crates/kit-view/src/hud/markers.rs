@@ -15,7 +15,7 @@ const BOUNDS: Vec2 = Vec2::new(0.75, 0.62);
 /// Metres within which a teammate in sight wears a name tag.
 const TAG_RANGE: f32 = 25.0;
 /// Metres from the eye to above the hat.
-const OVER_EYE: f32 = 0.42;
+const OVER_EYE: f32 = 0.6;
 
 #[derive(Component)]
 pub struct Markers;
@@ -55,7 +55,6 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         markers.extend(scene.call_position(call).map(|at| (look, at)));
     }
     if let Some(waypoint) = &seen.guide.waypoint
-        && seen.report.is_none()
         && scene.is_standing(seen.me)
         && seen.in_use().is_none()
         && (waypoint.target.is_none() || waypoint.target != seen.target())
@@ -95,8 +94,10 @@ pub fn place(
     mut commands: Commands,
 ) {
     let (eye, clip_from_view) = (eye.0, eye.1.get_clip_from_view());
-    let wanted =
-        sources.seen().map(|seen| wanted(&seen, eye.translation, time.overstep_fraction()));
+    let wanted = sources
+        .seen()
+        .filter(|seen| seen.report.is_none())
+        .map(|seen| wanted(&seen, eye.translation, time.overstep_fraction()));
     let mut spare: Vec<_> = shown.iter_mut().collect();
     for (mut marker, at) in wanted.into_iter().flatten() {
         let at = match project(eye.rotation.inverse() * (at - eye.translation), clip_from_view) {

@@ -16,7 +16,7 @@ pub mod style;
 mod tips;
 mod vitals;
 
-use bevy::{prelude::*, ui::UiSystems};
+use bevy::{camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
 use oddshift_kit::Client;
 
 pub use self::{
@@ -60,10 +60,15 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<tips::Tips>,
         refresh::<report::Closing>,
     );
+    // A node spawned after any of these would be missing for a frame, and a panel would flicker.
+    let phases = ((Phase::Note, Phase::Draw).chain())
+        .before(UiSystems::Prepare)
+        .before(UiSystems::Stack)
+        .before(VisibilitySystems::VisibilityPropagate);
     app.init_resource::<Covered>()
         .init_resource::<MenuTip>()
         .add_plugins((style::plugin, guide::plugin, captions::plugin, report::plugin))
-        .configure_sets(PostUpdate, (Phase::Note, Phase::Draw).chain().before(UiSystems::Prepare))
+        .configure_sets(PostUpdate, phases)
         .add_systems(Startup, lay_out)
         .add_systems(
             PostUpdate,
@@ -81,7 +86,6 @@ fn lay_out(mut commands: Commands) {
     // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
-        (whole_window(), markers::Markers),
         (Node { left: edge, top: edge, ..start() }, children![slot::<objectives::Objectives>()]),
         (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
         (
@@ -92,6 +96,7 @@ fn lay_out(mut commands: Commands) {
                 slot::<captions::Alarm>()
             ],
         ),
+        (whole_window(), markers::Markers),
         aim::crosshair(),
         (
             Node { top: percent(50), margin: UiRect::top(px(34)), ..middle() },

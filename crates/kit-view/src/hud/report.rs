@@ -20,8 +20,10 @@ const LOST: Color = Color::srgb_u8(190, 45, 38);
 /// Those who left are listed too, so the crew can outgrow the page.
 const MOST_ROWS: usize = 12;
 
+type Count = fn(&Record) -> u32;
+
 /// Each column of the crew's table, and the title for whoever alone leads it.
-const COLUMNS: [(&str, &str, fn(&Record) -> u32); 4] = [
+const COLUMNS: [(&str, &str, Count); 4] = [
     ("Repairs", "Fixer", |record| record.repairs),
     ("Jobs", "Workhorse", |record| record.jobs),
     ("Calls", "Loudest", |record| record.calls),
@@ -144,12 +146,13 @@ impl Closing {
                 let badge = Node {
                     width: px(11),
                     height: px(11),
+                    flex_shrink: 0.0,
                     border_radius: BorderRadius::MAX,
                     ..default()
                 };
                 let titles = text(titles(&self.report, record).join(", "), 11.0, FADED);
                 ui.spawn((
-                    row(7.0),
+                    Node { overflow: Overflow::clip(), ..row(7.0) },
                     children![(badge, BackgroundColor(*colour)), bold(name, 14.0, INK), titles],
                 ));
                 for (.., count) in COLUMNS {
@@ -161,7 +164,7 @@ impl Closing {
 }
 
 fn titles(report: &Report, record: &Record) -> Vec<&'static str> {
-    let leads = |count: fn(&Record) -> u32| {
+    let leads = |count: Count| {
         let as_good = report.crew.values().filter(|other| count(other) >= count(record));
         count(record) > 0 && as_good.count() == 1
     };
