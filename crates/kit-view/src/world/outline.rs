@@ -28,7 +28,11 @@ fn outline(
     outlines: Query<Entity, With<Outline>>,
 ) {
     let Some((client, scene, me)) = watching.view() else { return };
-    let target = scene.aimed_at(me, client.controls.look).filter(|_| scene.is_standing(me));
+    // Seen from inside, an outline would fill the screen.
+    let is_around_eye =
+        |id| scene.block(id).is_some_and(|block| block.contains(scene.body(me).eye()));
+    let target = (scene.aimed_at(me, client.controls.look))
+        .filter(|id| scene.is_standing(me) && !is_around_eye(*id));
     if !aimed.set_if_neq(Aimed(target)) {
         return;
     }
