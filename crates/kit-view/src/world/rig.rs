@@ -61,7 +61,7 @@ impl Stance {
             Bone::UpperArm(side) => hanging(self.arm(side)[0], self.arm(side)[1]),
             Bone::Forearm(side) => hanging(self.arm(side)[1], self.arm(side)[2]),
             Bone::Hand(side) => Transform::from_translation(self.arm(side)[2])
-                .with_rotation(Quat::from_euler(EulerRot::YXZ, PI, 0.6 - 0.5 * self.reaching, 0.0)),
+                .with_rotation(Quat::from_euler(EulerRot::YXZ, PI, 1.0 - 0.8 * self.reaching, 0.0)),
             Bone::Thigh(side) => hanging(self.leg(side)[0], self.leg(side)[1]),
             Bone::Shin(side) => hanging(self.leg(side)[1], self.leg(side)[2]),
             Bone::Foot(side) => Transform::from_translation(self.leg(side)[2])

@@ -129,7 +129,10 @@ impl Sketch {
 
     fn revolve(&mut self, profile: &[Vec2], crease: f32, coat: Coat) {
         let widest = profile.iter().fold(0.0, |widest, point| point.x.max(widest));
-        let sides = self.sides(widest);
+        // A dial or a sign is seen face on, where corners show the most.
+        let is_disc = profile.iter().all(|point| (point.y - profile[0].y).abs() < widest / 2.0);
+        let sides =
+            self.sides(if is_disc && self.detail == Detail::Far { widest * 3.0 } else { widest });
         let normals: Vec<_> = profile
             .windows(2)
             .map(|pair| -(pair[1] - pair[0]).normalize_or_zero().perp())
