@@ -57,6 +57,9 @@ fn transport() -> QuicTransportConfig {
         // QUIC's own guess of 333 ms would make a lost handshake packet cost a whole second.
         .initial_rtt(Duration::from_millis(100))
         .ack_frequency_config(Some(acks))
+        // In a batch, noq 1.6 cuts each packet to the size of the first. After a loss that can be
+        // too small for what it then writes, and it panics.
+        .enable_segmentation_offload(false)
         .max_concurrent_bidi_streams(1u8.into())
         .max_concurrent_uni_streams(0u8.into())
         .build()

@@ -1,7 +1,7 @@
 //! Announces a lobby on the local network by mDNS, and lists those that others announce.
 
 use std::{
-    collections::BTreeMap,
+    collections::HashSet,
     net::SocketAddr,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -77,9 +77,9 @@ pub struct Browser {
     _daemon: Daemon,
 }
 
-/// Lobbies by their full mDNS names.
+/// Lobbies with their full mDNS names, oldest first.
 #[derive(Clone, Default)]
-struct Heard(Arc<Mutex<BTreeMap<String, Nearby>>>);
+struct Heard(Arc<Mutex<Vec<(String, Nearby)>>>);
 
 impl Browser {
     pub fn start() -> Result<Self, NoDiscovery> {
@@ -97,7 +97,7 @@ impl Browser {
 }
 
 impl Heard {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<String, Nearby>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<(String, Nearby)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -105,21 +105,25 @@ impl Heard {
         let mut lobbies = self.lock();
         match event {
             ServiceEvent::ServiceResolved(service) => {
-                lobbies.remove(&service.fullname);
+                lobbies.retain(|(name, _)| *name != service.fullname);
                 if let Some(lobby) = read(service.get_properties())
                     && lobbies.len() < LOBBIES
                 {
-                    lobbies.insert(service.fullname, lobby);
+                    lobbies.push((service.fullname, lobby));
                 }
             }
-            ServiceEvent::ServiceRemoved(_, name) => _ = lobbies.remove(&name),
+            ServiceEvent::ServiceRemoved(_, gone) => lobbies.retain(|(name, _)| *name != gone),
             _ => {}
         }
     }
 
     fn list(&self) -> Vec<Nearby> {
-        let mut lobbies: Vec<_> = self.lock().values().cloned().collect();
-        lobbies.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut lobbies: Vec<_> =
+            self.lock().iter().rev().map(|(_, lobby)| lobby.clone()).collect();
+        // A withdrawn ticket stays in mDNS caches for a second after its successor has come.
+        let mut hosts = HashSet::new();
+        lobbies.retain(|lobby| hosts.insert(lobby.ticket.host));
+        lobbies.sort_by_key(|lobby| (lobby.name.clone(), lobby.ticket.host));
         lobbies
     }
 }
@@ -163,7 +167,7 @@ fn tidy(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ticket::tests::ticket;
+    use crate::ticket::{Secret, tests::ticket};
 
     fn announced(name: &str, ticket: &Ticket) -> ServiceEvent {
         let service = describe(name, ticket).unwrap();
@@ -171,16 +175,19 @@ mod tests {
     }
 
     #[test]
-    fn a_lobby_with_a_long_ticket_is_listed_until_it_goes() {
+    fn a_lobby_with_a_long_ticket_is_listed_once_until_it_goes() {
         let addresses: Vec<_> = (0..13).map(|n| format!("[fd00::{n}]:7777")).collect();
         let (heard, ticket) = (Heard::default(), ticket(Way::Lan, &addresses));
         assert!(ticket.to_string().len() > 2 * PIECE);
-        heard.note(announced("Ann's", &ticket));
+        let old = Ticket { secret: Secret::fresh(), ..ticket.clone() };
+        heard.note(announced("Ann's", &old));
         heard.note(announced("Ann's", &ticket));
         assert_eq!(heard.list(), [Nearby { name: "Ann's".into(), ticket: ticket.clone() }]);
 
-        let name = describe("Ann's", &ticket).unwrap().get_fullname().into();
-        heard.note(ServiceEvent::ServiceRemoved(SERVICE.into(), name));
+        for gone in [old, ticket] {
+            let name = describe("Ann's", &gone).unwrap().get_fullname().into();
+            heard.note(ServiceEvent::ServiceRemoved(SERVICE.into(), name));
+        }
         assert_eq!(heard.list(), []);
     }
 
@@ -192,8 +199,9 @@ mod tests {
         assert_eq!(heard.list(), []);
 
         let name = format!("\u{1b}A\r\n\u{202e}{}", "é".repeat(100));
-        for port in 0..LOBBIES + 5 {
-            heard.note(announced(&name, &ticket(Way::Lan, &[format!("10.0.0.1:{port}")])));
+        for _ in 0..LOBBIES + 5 {
+            let host = iroh::SecretKey::generate().public();
+            heard.note(announced(&name, &Ticket { host, ..ticket(Way::Lan, &["10.0.0.1:1"]) }));
         }
         assert_eq!(heard.list().len(), LOBBIES);
         assert_eq!(heard.list()[0].name, format!("A{}", "é".repeat(NAME_LENGTH - 1)));

@@ -221,3 +221,6 @@ async fn read(receive: &mut RecvStream, arrived: &mpsc::Sender<Bytes>) -> Option
         _ = arrived.send(message.into()).await;
     }
 }
+
+#[cfg(test)]
+mod tests;
