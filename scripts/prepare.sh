@@ -41,6 +41,17 @@ need_window_libraries() {
         libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
 }
 
+# Sets IROH_RELAY to the real relay program, which the tests start on loopback.
+need_relay() {
+    local root=$CARGO_TARGET_DIR/iroh-relay
+    export IROH_RELAY=${IROH_RELAY:-$root/bin/iroh-relay}
+    [ ! -x "$IROH_RELAY" ] || return 0
+    say "Building iroh-relay for the tests, once, which takes about three minutes."
+    # Its own build folder is a temporary one, which cargo removes.
+    env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false cargo install iroh-relay --version =1.4.1 \
+        --features server --locked --debug --quiet --root "$root" >&2
+}
+
 # announce_build CRATE MINUTES: warns of a long wait, unless that dependency has been built before.
 announce_build() {
     if compgen -G "$CARGO_TARGET_DIR/debug/deps/lib$1-*.rlib" >/dev/null; then
