@@ -170,7 +170,7 @@ impl Tour {
         let mut stops = stops(&options, &content.levels[level])?;
         stops.reverse();
         let mut lobby = Lobby::new(content.clone(), Setup { bots: Some(0), ..default() });
-        let mut join = |who| Client::new(content.clone(), lobby.connect(default()), who);
+        let mut join = |who| Client::new(content.clone(), lobby.connect(default(), default()), who);
         let mut client = join(Introduction::person("Visitor"));
         let names = &BOT_NAMES[..options.crew.into()];
         let crew = names.iter().map(|name| join(Introduction::bot(name))).collect();

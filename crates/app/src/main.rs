@@ -14,11 +14,7 @@ use clap::Parser;
 use oddshift_game::load_content;
 use oddshift_kit::content::Loaded;
 
-use self::{
-    options::Options,
-    session::{Screen, Session},
-    stopwatch::Stopwatch,
-};
+use self::{options::Options, session::Screen, stopwatch::Stopwatch};
 
 fn main() -> ExitCode {
     let launched = Instant::now();
@@ -37,8 +33,8 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     // A session that cannot be had fails here, before a window opens and drivers start to chatter.
     let session = match options.start(&content)? {
         Some(start) => {
-            let mut session = Session::new(&content, &options, start, &options.name)?;
-            session.await_host()?;
+            let mut session = session::open(&content, &options, start, &options.name)?;
+            session::await_entry(&mut session)?;
             Some(session)
         }
         None => None,
@@ -55,7 +51,7 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
         menu::plugin,
     ));
     if let Some(session) = session {
-        session.begin(app.world_mut())?;
+        session::begin(app.world_mut(), session);
         app.insert_state(Screen::Connecting);
     }
     Ok(app.run())

@@ -7,15 +7,11 @@ use std::{
 };
 
 use bevy::prelude::*;
-use oddshift_game::{Hosting, Lobby, Pace, Setup};
-use oddshift_kit::{
-    Bot, Client, Content,
-    client::{Introduction, Status},
-    clock::TICK,
-    content::Loaded,
-    link::Ending,
+use oddshift_game::{
+    Connection, Home, Listening, Lobby, Opened, Pace, Session, Settings, Setup, Temp,
 };
-use oddshift_net::Ticket;
+use oddshift_kit::{Bot, Client, Content, client::Introduction, clock::TICK, content::Loaded};
+use oddshift_net::{Dialler, Identity, Ticket};
 
 use crate::options::Options;
 
@@ -36,17 +32,6 @@ pub enum Start {
     Join(Ticket),
 }
 
-pub struct Session {
-    client: Client,
-    /// None for a guest.
-    lobby: Option<Lobby>,
-    ticket: Option<Ticket>,
-}
-
-/// The ticket to the lobby that this player hosts.
-#[derive(Resource)]
-pub struct Invitation(pub Ticket);
-
 /// Why the last attempt to play failed or ended. Empty if it did not.
 #[derive(Resource, Default)]
 pub struct Cause(pub String);
@@ -59,6 +44,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Cause>()
         .insert_resource(Time::<Fixed>::from_duration(TICK))
         .add_systems(OnEnter(Screen::Title), open_backdrop)
+        .add_systems(Last, close.after(bevy::window::ExitSystems).run_if(on_message::<AppExit>))
         .add_systems(FixedUpdate, tick.run_if(resource_exists::<Client>))
         .add_systems(
             Update,
@@ -66,81 +52,76 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-impl Session {
-    /// Makes the lobby or dials it, which needs no window.
-    pub fn new(
-        content: &Arc<Content>,
-        options: &Options,
-        start: Start,
-        name: &str,
-    ) -> anyhow::Result<Self> {
-        let flags = &options.hosting;
-        let lobby = |shift| {
-            let crew = 1 + usize::from(flags.bots.unwrap_or(0));
-            Lobby::new(content.clone(), flags.setup(shift, crew))
+/// Makes the lobby or dials it, which needs no window.
+pub fn open(
+    content: &Arc<Content>,
+    options: &Options,
+    start: Start,
+    name: &str,
+) -> anyhow::Result<(Session, Client)> {
+    let (flags, home) = (&options.hosting, Home::find()?);
+    let who = if options.autopilot { Introduction::bot(name) } else { Introduction::person(name) };
+    let temp = Temp {
+        content: content.clone(),
+        who,
+        network: Arc::new(home.dialler(name)?),
+        home: Some(home.clone()),
+    };
+    let (shift, listening) = match start {
+        Start::Join(ticket) => return Ok(Session::join(temp, &ticket.to_string())?),
+        Start::Solo { shift } => (shift, None),
+        Start::Host { shift, bind } => (
+            shift,
+            Some(Listening {
+                address: bind,
+                ..flags.listening(name, Settings::read(&home)?.relay)
+            }),
+        ),
+    };
+    let setup = flags.setup(shift, 1 + usize::from(flags.bots.unwrap_or(0)));
+    let Opened { lobby, log, .. } =
+        flags.open(content.clone(), setup, listening, Some(home.new_save()?))?;
+    if let Some(ticket) = lobby.ticket() {
+        // With `--seconds`, standard output holds the figures alone.
+        _ = match options.seconds {
+            Some(_) => writeln!(io::stderr(), "{ticket}"),
+            None => writeln!(io::stdout(), "{ticket}"),
         };
-        let (link, lobby, ticket) = match start {
-            Start::Join(ticket) => (oddshift_net::join(&ticket), None, None),
-            Start::Solo { shift } => {
-                let mut lobby = lobby(shift);
-                (lobby.connect(default()), Some(lobby), None)
-            }
-            Start::Host { shift, bind } => {
-                let mut lobby = lobby(shift);
-                let ticket = lobby.listen(bind)?;
-                (lobby.connect(default()), Some(lobby), Some(ticket))
-            }
-        };
-        let who =
-            if options.autopilot { Introduction::bot(name) } else { Introduction::person(name) };
-        Ok(Self { client: Client::new(content.clone(), link, who), lobby, ticket })
     }
+    Ok(Session::host(temp, lobby, log))
+}
 
-    /// Waits for another's lobby to let this player in, or to say why not.
-    pub fn await_host(&mut self) -> Result<(), Ending> {
-        let mut pace = Pace::start();
-        while self.lobby.is_none() {
-            match self.client.status() {
-                Status::Joining => self.client.tick(),
-                Status::Playing => break,
-                Status::Ended(ending) => return Err(ending),
-            }
-            pace.wait();
+/// Waits for the lobby to let this player in, or to say why not.
+pub fn await_entry((session, client): &mut (Session, Client)) -> anyhow::Result<()> {
+    let mut pace = Pace::start();
+    loop {
+        match session.connection() {
+            Connection::Joining => pace.wait(),
+            Connection::Ended(why) => return Err(why.clone().into()),
+            _ => return Ok(()),
         }
-        Ok(())
-    }
-
-    /// Takes the place of the session before it, unless it fails.
-    pub fn begin(self, world: &mut World) -> anyhow::Result<()> {
-        let options = world.resource::<Options>();
-        let (log, autopilot) = (options.hosting.open_log()?, options.autopilot);
-        if let Some(ticket) = &self.ticket {
-            options.hosting.publish(ticket)?;
-            // With `--seconds`, standard output holds the figures alone.
-            _ = match options.seconds {
-                Some(_) => writeln!(io::stderr(), "{ticket}"),
-                None => writeln!(io::stdout(), "{ticket}"),
-            };
-        }
-        close(world);
-        world.insert_resource(self.client);
-        if let Some(lobby) = self.lobby {
-            world.insert_resource(lobby.spawn(log));
-        }
-        if let Some(ticket) = self.ticket {
-            world.insert_resource(Invitation(ticket));
-        }
-        if autopilot {
-            world.init_resource::<Autopilot>();
-        }
-        Ok(())
+        client.tick();
+        session.tick(client);
     }
 }
 
+/// Takes the place of the session before it.
+pub fn begin(world: &mut World, (session, client): (Session, Client)) {
+    close(world);
+    world.insert_resource(client);
+    world.insert_resource(session);
+    if world.resource::<Options>().autopilot {
+        world.init_resource::<Autopilot>();
+    }
+}
+
+/// Leaves on purpose, so a host hands its lobby over.
 fn close(world: &mut World) {
-    world.remove_resource::<Client>();
-    world.remove_resource::<Hosting>();
-    world.remove_resource::<Invitation>();
+    if let Some((session, mut client)) =
+        world.remove_resource::<Session>().zip(world.remove_resource::<Client>())
+    {
+        session.finish(&mut client);
+    }
     world.remove_resource::<Autopilot>();
 }
 
@@ -148,31 +129,42 @@ fn close(world: &mut World) {
 fn open_backdrop(world: &mut World) {
     close(world);
     let content = world.resource::<Loaded>().0.clone();
-    let mut lobby = Lobby::new(content.clone(), Setup::default());
-    let client = Client::new(content, lobby.connect(default()), Introduction::person("Visitor"));
+    let (lobby, network) = (
+        Lobby::new(content.clone(), Setup::default()),
+        Arc::new(Dialler::new(Identity::throwaway())),
+    );
+    let (session, client) = Session::host(
+        Temp { content, who: Introduction::person("Visitor"), network, home: None },
+        lobby,
+        None,
+    );
     world.insert_resource(client);
-    world.insert_resource(lobby.spawn(None));
+    world.insert_resource(session);
 }
 
-fn tick(mut client: ResMut<Client>, autopilot: Option<ResMut<Autopilot>>) {
+fn tick(
+    mut session: ResMut<Session>,
+    mut client: ResMut<Client>,
+    autopilot: Option<ResMut<Autopilot>>,
+) {
     if let Some(mut autopilot) = autopilot {
         autopilot.0.play(&mut client);
     }
     client.tick();
+    session.tick(&mut client);
 }
 
 fn follow_status(
-    client: Res<Client>,
+    session: Res<Session>,
     options: Res<Options>,
     screen: Res<State<Screen>>,
     mut next: ResMut<NextState<Screen>>,
     mut cause: ResMut<Cause>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    match client.status() {
-        Status::Playing if *screen == Screen::Connecting => next.set(Screen::Playing),
-        Status::Playing | Status::Joining => {}
-        Status::Ended(ending) => {
+    match session.connection() {
+        Connection::Playing if *screen == Screen::Connecting => next.set(Screen::Playing),
+        Connection::Ended(ending) => {
             eprintln!("{ending}");
             // A person whose host leaves in mid-game has a use for the menu. A script has none.
             if options.is_unattended() {
@@ -181,5 +173,6 @@ fn follow_status(
             cause.0 = ending.to_string();
             next.set(Screen::Title);
         }
+        _ => {}
     }
 }

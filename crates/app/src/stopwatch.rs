@@ -24,7 +24,10 @@ struct Figures {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, time.run_if(in_state(Screen::Playing).or_else(in_state(Screen::Menu))));
+    app.add_systems(
+        PostUpdate,
+        time.run_if(in_state(Screen::Playing).or_else(in_state(Screen::Menu))),
+    );
 }
 
 fn time(mut stopwatch: ResMut<Stopwatch>, mut exit: MessageWriter<AppExit>) {

@@ -61,6 +61,7 @@ impl Screen {
 
 fn oddshift(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddshift"));
+    command.env("ODDSHIFT_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/home"));
     command.args(arguments.split(' ')).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -162,10 +163,15 @@ fn a_run_that_cannot_start_gives_its_cause_in_one_line() {
 
     let mut lobby =
         Lobby::new(load_content(None).unwrap(), Setup { bots: Some(8), ..Setup::default() });
-    let ticket = lobby.listen("127.0.0.1:0".parse().ok()).unwrap();
+    lobby.open(
+        oddshift_game::Listening { address: "127.0.0.1:0".parse().ok(), ..Default::default() }
+            .begin()
+            .unwrap(),
+    );
+    let ticket = lobby.ticket().unwrap();
     while lobby.host.scene().crew() < 8 {
         lobby.tick();
     }
-    let _hosting = lobby.spawn(None);
+    let _hosting = oddshift_game::Hosting::on_thread(lobby, None);
     assert_fails(&format!("--join {ticket}"), 1, "The lobby is full");
 }

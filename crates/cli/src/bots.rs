@@ -2,14 +2,9 @@
 
 use std::{sync::Arc, time::Instant};
 
-use oddshift_game::{BOT_NAMES, Pace};
-use oddshift_kit::{
-    Bot, Client, Content,
-    client::{Introduction, Status},
-    link::Ending,
-    player::MAX_PLAYERS,
-};
-use oddshift_net::{Ticket, join};
+use oddshift_game::{BOT_NAMES, Connection, Pace, Session, Temp};
+use oddshift_kit::{Bot, Content, client::Introduction, link::Ending, player::MAX_PLAYERS};
+use oddshift_net::{Dialler, Identity, Ticket};
 
 use crate::{not_negative, watch_for_stop};
 
@@ -26,36 +21,50 @@ pub struct Options {
 
 pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<()> {
     let (ticket, stopped): (Ticket, _) = (options.ticket.parse()?, watch_for_stop()?);
-    let new = |name| {
-        (Client::new(content.clone(), join(&ticket), Introduction::bot(name)), Bot::default())
+    let join = |name| {
+        let network = Arc::new(Dialler::new(Identity::throwaway()));
+        let temp =
+            Temp { content: content.clone(), who: Introduction::bot(name), network, home: None };
+        Session::join(temp, &ticket.to_string())
+            .map(|(session, client)| (session, client, Bot::default()))
     };
-    let mut bots: Vec<_> = BOT_NAMES.into_iter().take(options.count.into()).map(new).collect();
+    let mut bots = BOT_NAMES
+        .into_iter()
+        .take(options.count.into())
+        .map(join)
+        .collect::<Result<Vec<_>, _>>()?;
     let (mut pace, mut joined) = (Pace::start(), None::<Instant>);
     let is_over = |joined: Instant| {
         options.seconds.is_some_and(|seconds| joined.elapsed().as_secs_f32() >= seconds)
     };
     while !stopped() && !joined.is_some_and(is_over) {
-        for (client, bot) in &mut bots {
+        for (session, client, bot) in &mut bots {
             bot.play(client);
             client.tick();
-            match client.status() {
-                Status::Ended(Ending::HostLeft) if joined.is_some() => {
+            session.tick(client);
+            match session.connection() {
+                Connection::Ended(Ending::HostLeft) if joined.is_some() => {
                     eprintln!("{}", Ending::HostLeft);
                     return Ok(());
                 }
-                Status::Ended(why) => return Err(why.into()),
-                Status::Joining | Status::Playing => {}
+                Connection::Ended(why) => return Err(why.clone().into()),
+                _ => {}
             }
         }
-        if joined.is_none() && bots.iter().all(|(client, _)| client.status() == Status::Playing) {
+        if joined.is_none()
+            && bots.iter().all(|(session, ..)| *session.connection() == Connection::Playing)
+        {
             eprintln!("Joined.");
             joined = Some(Instant::now());
         }
         pace.wait();
     }
-    for (client, _) in &bots {
+    // One that has become the host goes last, so that it does not hand over to another of these.
+    bots.sort_by_key(|(session, ..)| session.lobby().is_some());
+    for (session, mut client, _) in bots {
         let made = client.corrections();
         eprintln!("Played {} ticks, with {} corrections of over 5 cm.", made.ticks, made.over_5_cm);
+        session.finish(&mut client);
     }
     Ok(())
 }

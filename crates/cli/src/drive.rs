@@ -1,17 +1,15 @@
 //! `drive`: carries JSON lines between a script and a [`Driver`] on the real network.
 
 use std::{
-    io::{self, BufRead, Write},
-    sync::{Arc, mpsc},
+    io::{self, Write},
+    sync::{Arc, mpsc::TryRecvError},
 };
 
-use oddshift_game::{Pace, drive::Driver};
-use oddshift_kit::{
-    Client, Content,
-    client::{Introduction, Status},
-    player::valid_name,
-};
-use oddshift_net::{Ticket, join};
+use oddshift_game::{Connection, Home, Pace, Session, Temp, drive::Driver};
+use oddshift_kit::{Content, client::Introduction, player::valid_name};
+use oddshift_net::Ticket;
+
+use crate::{input_lines, watch_for_stop};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,30 +20,35 @@ pub struct Options {
 }
 
 pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
-    let ticket: Ticket = options.ticket.parse()?;
-    let mut driver =
-        Driver::new(Client::new(content, join(&ticket), Introduction::person(&options.name)));
-    let (sender, lines) = mpsc::sync_channel(0);
-    std::thread::spawn(move || {
-        io::stdin().lock().split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
-
-    let mut pace = Pace::start();
-    loop {
+    let (ticket, home, stopped): (Ticket, _, _) =
+        (options.ticket.parse()?, Home::find()?, watch_for_stop()?);
+    let (who, network) =
+        (Introduction::person(&options.name), Arc::new(home.dialler(&options.name)?));
+    let mut driver = Driver::new(Session::join(
+        Temp { content, who, network, home: Some(home) },
+        &ticket.to_string(),
+    )?);
+    let (lines, mut pace, mut waiting) = (input_lines(), Pace::start(), None);
+    while !stopped() {
         let mut answer = driver.tick();
-        if answer.is_none() && driver.is_ready() {
-            match lines.try_recv() {
-                Ok(line) => answer = driver.command(&String::from_utf8_lossy(&line)),
-                Err(mpsc::TryRecvError::Disconnected) if driver.client.is_heard() => return Ok(()),
+        let is_playing = *driver.session.connection() == Connection::Playing;
+        if answer.is_none() && driver.is_idle() {
+            // A line that comes while the connection is being mended waits for it.
+            match waiting.take().map_or_else(|| lines.try_recv(), Ok) {
+                Ok(line) if driver.is_ready() => answer = driver.command(&line),
+                Ok(line) => waiting = Some(line),
+                Err(TryRecvError::Disconnected) if driver.client.is_heard() || !is_playing => break,
                 Err(_) => {}
             }
         }
-        if let Some(answer) = answer {
+        if let Some(answer) = &answer {
             writeln!(io::stdout(), "{answer}")?;
         }
-        if let Status::Ended(why) = driver.client.status() {
-            return Err(why.into());
+        if let Some((Connection::Ended(why), _)) = Some(driver.session.connection()).zip(answer) {
+            return Err(why.clone().into());
         }
         pace.wait();
     }
+    driver.session.finish(&mut driver.client);
+    Ok(())
 }

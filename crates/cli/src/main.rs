@@ -1,18 +1,21 @@
 //! Oddshift without a window. It needs no display, graphics or sound library.
 
 mod bots;
+mod console;
 mod drive;
 mod narration;
+mod nearby;
 mod serve;
 mod sim;
 
 use std::{
-    io::{self, Write},
+    io::{self, BufRead, Write},
     path::PathBuf,
     process::ExitCode,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
+        mpsc,
     },
 };
 
@@ -37,6 +40,8 @@ enum Command {
     Bot(bots::Options),
     /// Join a host as one player, steered by JSON lines
     Drive(drive::Options),
+    /// List the lobbies on this network
+    Nearby(nearby::Options),
     /// Have bots play whole shifts, faster than real time
     Sim(sim::Options),
     /// Check content with the game's own loader
@@ -73,6 +78,7 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Serve(options) => serve::run(load()?, &options).map(|()| true),
         Command::Bot(options) => bots::run(&load()?, &options).map(|()| true),
         Command::Drive(options) => drive::run(load()?, &options).map(|()| true),
+        Command::Nearby(options) => nearby::run(&options).map(|()| true),
         Command::Sim(options) => sim::run(&load()?, &options),
         Command::Check { pack } => Ok(check(pack.or(content))?),
     }
@@ -100,6 +106,16 @@ fn watch_for_stop() -> anyhow::Result<impl Fn() -> bool> {
     let ask = asked.clone();
     ctrlc::set_handler(move || ask.store(true, Ordering::Relaxed))?;
     Ok(move || asked.load(Ordering::Relaxed))
+}
+
+/// The lines of standard input as they come, without waiting for them.
+fn input_lines() -> mpsc::Receiver<String> {
+    let (sender, lines) = mpsc::sync_channel(0);
+    std::thread::spawn(move || {
+        let mut raw = io::stdin().lock().split(b'\n').map_while(Result::ok);
+        raw.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
+    });
+    lines
 }
 
 /// A number of seconds, or of milliseconds, as a flag gives it.

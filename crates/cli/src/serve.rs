@@ -2,13 +2,16 @@
 
 use std::{
     io::{self, Write},
+    path::PathBuf,
     sync::Arc,
 };
 
-use oddshift_game::{HostOptions, Lobby, Pace, find_shift};
+use oddshift_game::{
+    EventLog, Home, HostOptions, Opened, Pace, Settings, find_shift, saves::SaveFolder,
+};
 use oddshift_kit::{Content, player::MAX_PLAYERS};
 
-use crate::{narration, watch_for_stop};
+use crate::{console, input_lines, narration, watch_for_stop};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,27 +21,46 @@ pub struct Options {
     /// How many players, bots included, the shift waits for
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=MAX_PLAYERS as i64))]
     players: u8,
+    /// Save here every 4 s and on exit, and resume what is here
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Read commands from standard input: players, lock, unlock, remove NAME, renew, bot, difficulty D
+    #[arg(long)]
+    console: bool,
     #[command(flatten)]
     host: HostOptions,
 }
 
 pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
+    let (flags, stopped) = (&options.host, watch_for_stop()?);
     let shift = options.shift.as_ref().map(|name| find_shift(&content, name)).transpose()?;
-    let stopped = watch_for_stop()?;
-    let players = options.players.max(options.host.bots.unwrap_or(0));
-    let mut lobby = Lobby::new(content, options.host.setup(shift, players.into()));
-    // Listening comes first, so that a second host on a busy port does not empty the first one's log.
-    let ticket = lobby.listen(options.host.bind)?;
-    let mut log = options.host.open_log()?;
-    options.host.publish(&ticket)?;
-    eprintln!("Hosting. Friends join with this ticket:");
-    writeln!(io::stdout(), "{ticket}")?;
+    let own_relay = if flags.online { Settings::read(&Home::find()?)?.relay } else { None };
+    let (setup, listening) =
+        (flags.setup(shift, options.players.into()), flags.listening("Dedicated host", own_relay));
+    let folder = options.save.as_deref().map(SaveFolder::open).transpose()?;
+    let Opened { mut lobby, mut log, resumed, warning } =
+        flags.open(content, setup, Some(listening), folder)?;
+    warning.inspect(|warning| eprintln!("{warning}"));
+    eprintln!("{}. Friends join with this ticket:", if resumed { "Resumed" } else { "Hosting" });
+    writeln!(io::stdout(), "{}", lobby.ticket().unwrap_or_default())?;
 
-    let mut pace = Pace::start();
-    while !stopped() {
+    let (commands, mut pace) = (options.console.then(input_lines), Pace::start());
+    while !lobby.is_closed() {
+        if stopped() {
+            // A shift that is not saved here goes to one of its players. Otherwise nothing would be lost.
+            if options.save.is_some() || lobby.host.scene().level.is_lobby {
+                break;
+            }
+            lobby.close();
+        }
+        if let Some(line) = commands.as_ref().and_then(|lines| lines.try_recv().ok()) {
+            let answer = console::obey(&mut lobby, &line);
+            flags.publish(&lobby)?;
+            writeln!(io::stdout(), "{answer}")?;
+        }
         lobby.tick();
         let entries = lobby.host.take_entries();
-        log.as_mut().map_or(Ok(()), |log| log.write(&entries))?;
+        EventLog::write_or_give_up(&mut log, &entries);
         for line in entries.iter().filter_map(narration::headline) {
             _ = writeln!(io::stderr(), "{line}");
         }

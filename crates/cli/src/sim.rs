@@ -127,7 +127,7 @@ fn play(
     let trial =
         Trial { level, difficulty, seed, crew: options.crew.into(), idle, churn, conditions };
     let path = options.log_dir.as_ref().map(|folder| folder.join(format!("{seed}.jsonl")));
-    let mut log = path.as_deref().map(EventLog::create).transpose()?;
+    let mut log = path.as_deref().map(|path| EventLog::open(path, false)).transpose()?;
     let (started, alone, mut text) =
         (Instant::now(), options.seeds.start() == options.seeds.end(), String::new());
     let played = Sim::new(content.clone(), trial).play(|entries| {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 fn cli(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddshift-cli"));
-    command.args(arguments);
+    command.args(arguments).env("ODDSHIFT_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/home"));
     command
 }
 
@@ -63,6 +63,19 @@ impl Running {
             .clone()
     }
 
+    fn takes(&mut self, tag: &str, own_name: &str) {
+        let id = self.sees(tag)["id"].clone();
+        self.ask(&json!({"do": "goto", "id": id}));
+        self.ask(&json!({"do": "press", "id": id}));
+        self.waits_to_see(tag, "holder", own_name);
+    }
+
+    #[cfg(unix)]
+    fn terminate(&mut self) {
+        Command::new("kill").args(["-TERM", &self.child.id().to_string()]).status().unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+
     fn waits_to_see(&mut self, tag: &str, field: &str, value: &str) {
         assert!(
             (0..1800).any(|_| self.sees(tag)[field] == value),
@@ -96,17 +109,14 @@ fn a_host_and_two_clients_play_together_and_the_host_stops_cleanly() {
     assert_eq!(fs::read_to_string(&ticket_file).unwrap().trim(), ticket);
     let (mut ada, mut bo) = (Running::player(&ticket, "ada"), Running::player(&ticket, "bo"));
 
-    let crowbar = ada.sees("crowbar")["id"].clone();
-    ada.ask(&json!({"do": "goto", "id": crowbar}));
-    ada.ask(&json!({"do": "press", "id": crowbar}));
+    ada.takes("crowbar", "ada");
     bo.waits_to_see("crowbar", "holder", "ada");
 
     drop(ada.child.stdin.take());
     assert!(ada.child.wait().unwrap().success());
     bo.waits_to_see("crowbar", "item", "world");
 
-    Command::new("kill").args(["-TERM", &host.child.id().to_string()]).status().unwrap();
-    assert!(host.child.wait().unwrap().success());
+    host.terminate();
     assert!(bo.answer()["why"].as_str().unwrap().contains("closed the lobby"));
 
     let log = fs::read_to_string(log).unwrap();
@@ -116,6 +126,112 @@ fn a_host_and_two_clients_play_together_and_the_host_stops_cleanly() {
         .map(|event| format!("{} {}", event["by"], event["state"]).replace('"', ""))
         .collect();
     assert_eq!(comings, ["ada joined", "bo joined", "ada left"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stopped_or_killed_host_resumes_under_its_old_ticket_and_its_players_come_back_by_themselves() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = ["--save", folder.path().to_str().unwrap()];
+    let (mut host, ticket) = Running::host(&save);
+    let mut cy = Running::player(&ticket, "cy");
+    cy.takes("crowbar", "cy");
+
+    host.terminate();
+    for _ in 0..2 {
+        let (_killed_when_dropped, same) = Running::host(&save);
+        assert_eq!(same, ticket);
+        // Only a host that is back, and that knows who holds the crowbar, can pocket it.
+        cy.ask(&json!({"do": "wait", "seconds": 4}));
+        cy.ask(&json!({"do": "slot", "n": 1}));
+        cy.waits_to_see("crowbar", "item", "inventory");
+        cy.ask(&json!({"do": "slot", "n": 1}));
+        cy.waits_to_see("crowbar", "item", "held");
+    }
+}
+
+#[test]
+fn a_host_killed_at_50_random_moments_loses_at_most_five_seconds_each_time() {
+    let five_kills = |seed: u64| {
+        let (folder, mut dice) =
+            (tempfile::tempdir().unwrap(), oddshift_kit::dice::dice(seed, "kills"));
+        let (save, log) = (folder.path().join("save"), folder.path().join("log"));
+        for _ in 0..5 {
+            let (host, _) = Running::host(&[
+                "--shift",
+                "reactor",
+                "--bots",
+                "2",
+                "--players",
+                "2",
+                "--save",
+                save.to_str().unwrap(),
+                "--log",
+                log.to_str().unwrap(),
+            ]);
+            std::thread::sleep(std::time::Duration::from_millis(rand::RngExt::random_range(
+                &mut dice,
+                100..9000,
+            )));
+            drop(host);
+
+            let found =
+                oddshift_game::saves::SaveFolder::open(&save).unwrap().read().unwrap().unwrap();
+            let saved_at =
+                serde_json::to_value(&found.save.game).unwrap()["tick"].as_f64().unwrap() / 60.0;
+            let logged = fs::read_to_string(&log).unwrap();
+            let last =
+                logged.lines().rev().find_map(|line| serde_json::from_str::<Value>(line).ok());
+            let lost = last.map_or(0.0, |event| event["t"].as_f64().unwrap()) - saved_at;
+            assert!(found.warning.is_none() && lost <= 5.0, "lost {lost} s");
+        }
+    };
+    std::thread::scope(|scope| (0..10).for_each(|seed| _ = scope.spawn(move || five_kills(seed))));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_host_that_stops_in_an_unsaved_shift_hands_it_to_a_player_and_so_does_that_player() {
+    let (mut host, ticket) = Running::host(&["--shift", "reactor"]);
+    let mut players = ["di", "ed"].map(|name| Running::player(&ticket, name));
+    players[1].takes("crowbar", "ed");
+
+    host.terminate();
+    let mut new_ticket = |player: &mut Running| {
+        let mut looks = std::iter::repeat_with(|| player.ask(&json!({"do": "look"})));
+        looks.find(|seen| seen["ticket"] != *ticket).unwrap()
+    };
+    let seen = players.each_mut().map(&mut new_ticket);
+    assert!(seen[0]["ticket"] == seen[1]["ticket"] && seen[0]["hosting"] != seen[1]["hosting"]);
+    assert_eq!(
+        (&seen[0]["level"], &players[0].sees("crowbar")["holder"]),
+        (&json!("reactor"), &json!("ed"))
+    );
+
+    players.rotate_left(usize::from(seen[1]["hosting"] == true));
+    let [second_host, last] = &mut players;
+    drop(second_host.child.stdin.take());
+    assert!(second_host.child.wait().unwrap().success());
+    assert!((0..600).any(|_| last.ask(&json!({"do": "look"}))["hosting"] == true));
+}
+
+#[test]
+fn from_its_console_a_host_removes_a_player_locks_the_lobby_and_renews_the_ticket() {
+    let (mut host, ticket) = Running::host(&["--console"]);
+    let mut order = |line: &str| {
+        writeln!(host.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        host.lines.next().unwrap().unwrap()
+    };
+    let mut flo = Running::player(&ticket, "flo");
+    assert_eq!([order("players"), order("remove flo")], ["flo", "Done."]);
+    assert!(flo.answer()["why"].as_str().unwrap().contains("removed you"));
+
+    order("lock");
+    assert_fails_in_one_line(&["bot", &ticket], 1, "locked the lobby");
+    order("unlock");
+    let renewed = order("renew");
+    assert_fails_in_one_line(&["bot", &ticket], 1, "not for this lobby");
+    assert!(cli(&["bot", &renewed, "--seconds", "0"]).status().unwrap().success());
 }
 
 #[test]
@@ -169,10 +285,11 @@ fn another_version_gives_its_cause() {
         client::{Introduction, Status},
     };
     let (_host, ticket) = Running::host(&[]);
+    let dialler = oddshift_net::Dialler::new(oddshift_net::Identity::throwaway());
     let old = Introduction { version: "0.0.1".into(), ..Introduction::person("ada") };
     let client = Client::new(
         oddshift_game::load_content(None).unwrap(),
-        oddshift_net::join(&ticket.parse().unwrap()),
+        dialler.dial(&ticket.parse().unwrap()),
         old,
     );
     while client.status() == Status::Joining {

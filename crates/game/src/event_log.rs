@@ -14,9 +14,24 @@ pub struct EventLog {
 }
 
 impl EventLog {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
+    /// A log that is `continued` keeps what the file holds.
+    pub fn open(path: &Path, continued: bool) -> io::Result<Self> {
+        let file = File::options()
+            .create(true)
+            .write(true)
+            .append(continued)
+            .truncate(!continued)
+            .open(path);
+        let file = file.map_err(|error| cannot_write(path, &error))?;
         Ok(Self { file, path: path.into() })
+    }
+
+    /// For a host: the game matters more than its log, so one that cannot be written is reported and dropped.
+    pub fn write_or_give_up(log: &mut Option<Self>, entries: &[Entry]) {
+        if let Some(Err(error)) = log.as_mut().map(|log| log.write(entries)) {
+            eprintln!("{error} The game goes on without its log.");
+            *log = None;
+        }
     }
 
     /// Unbuffered, so that a reader sees each event as it happens.

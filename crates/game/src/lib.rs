@@ -2,10 +2,16 @@
 
 pub mod drive;
 mod event_log;
+mod home;
 mod lobby;
+mod network;
+mod note;
 mod office;
 mod options;
 mod pace;
+pub mod saves;
+mod session;
+mod settings;
 pub mod sim;
 
 use std::{path::Path, sync::Arc};
@@ -18,9 +24,14 @@ use oddshift_kit::{
 
 pub use self::{
     event_log::EventLog,
-    lobby::{BOT_NAMES, Hosting, Lobby, Setup},
-    options::{HostOptions, UnknownShift, find_shift},
+    home::{Home, SavedGame},
+    lobby::{BOT_NAMES, Hosting, Listening, Lobby, Reception, Setup},
+    network::Network,
+    office::Office,
+    options::{HostOptions, OpenError, Opened, UnknownShift, find_shift},
     pace::Pace,
+    session::{Connection, Session, Temp},
+    settings::Settings,
 };
 
 /// The built-in content, with the pack in `folder` laid over it.

@@ -1,33 +1,78 @@
-//! The office's job board, where the crew picks a shift and a difficulty.
+//! The office and its job board, where the crew picks a shift and a difficulty.
 
 use bevy::prelude::*;
 use oddshift_kit::{
+    Content,
     content::Difficulty,
     host::{Completed, HostTick, Phase, scene},
     id::ById,
+    save::{RegisterState, Remap, Saved},
     stage::Sign,
 };
+use serde::{Deserialize, Serialize};
 
-#[derive(Resource, Clone, Copy)]
-pub(crate) struct JobBoard {
-    /// The level on the board.
+use crate::{BOT_NAMES, Setup};
+
+/// What the lobby has arranged. It is saved with the game, and goes with it to the next host.
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Office {
+    /// The level on the job board.
     pub shift: usize,
     pub difficulty: Difficulty,
     /// The crew has asked to go.
-    pub taken: bool,
+    pub(crate) taken: bool,
+    /// The shift starts by itself once the crew is this large.
+    pub(crate) starts_with: Option<usize>,
+    /// For the next shift.
+    pub(crate) seed: u64,
+    /// The names of the lobby's own bots.
+    pub(crate) bots: Vec<String>,
+    /// A player who starts a shift alone gets a bot.
+    pub(crate) gives_company: bool,
+}
+
+impl Office {
+    pub(crate) fn new(content: &Content, setup: Setup) -> Self {
+        let first = || {
+            content
+                .levels
+                .iter()
+                .position(|level| !level.is_lobby)
+                .expect("the reactor is built in")
+        };
+        Self {
+            shift: setup.shift.unwrap_or_else(first),
+            difficulty: setup.difficulty,
+            taken: false,
+            starts_with: setup.shift.map(|_| setup.players),
+            seed: setup.seed,
+            bots: BOT_NAMES.into_iter().take(setup.bots.unwrap_or(0)).map(String::from).collect(),
+            gives_company: setup.bots.is_none(),
+        }
+    }
+}
+
+impl Saved for Office {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(Self { shift: remap.levels.get(self.shift).unwrap_or(fresh?.shift), ..self })
+    }
+}
+
+pub(crate) fn level(content: &Content) -> usize {
+    content.level("office").expect("the office is built in")
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(HostTick, write_board.in_set(Phase::Mechanics)).add_observer(
-        |used: On<Completed>, mut commands: Commands| {
+    app.saved_resource::<Office>("office")
+        .add_systems(HostTick, write_board.in_set(Phase::Mechanics))
+        .add_observer(|used: On<Completed>, mut commands: Commands| {
             let thing = used.thing;
             commands.queue(move |world: &mut World| work_board(world, thing));
-        },
-    );
+        });
 }
 
 fn work_board(world: &mut World, used: oddshift_kit::Id) {
-    let (scene, mut board) = (scene(world), *world.resource::<JobBoard>());
+    let (scene, mut board) = (scene(world), world.resource::<Office>().clone());
     let Some(thing) = scene.thing(used).filter(|_| scene.level.is_lobby) else { return };
     let levels = &scene.content.levels;
     board.taken |= thing.has_tag("job_board");
@@ -42,7 +87,7 @@ fn work_board(world: &mut World, used: oddshift_kit::Id) {
 }
 
 fn write_board(world: &mut World) {
-    let (scene, board) = (scene(world), world.resource::<JobBoard>());
+    let (scene, board) = (scene(world), world.resource::<Office>());
     if !scene.level.is_lobby {
         return;
     }

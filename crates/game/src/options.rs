@@ -1,11 +1,15 @@
-//! The hosting flags that both programs share.
+//! The hosting flags that both programs share, and opening a lobby by them.
 
-use std::{io, net::SocketAddr, path::PathBuf};
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
 
-use oddshift_kit::{Content, content::Difficulty, player::MAX_PLAYERS};
-use oddshift_net::Ticket;
+use oddshift_kit::{Content, content::Difficulty, player::MAX_PLAYERS, save::ResumeError};
+use oddshift_net::{ListenError, Reach, RelayUrl};
 
-use crate::{EventLog, Setup, event_log::cannot_write};
+use crate::{
+    EventLog, Listening, Lobby, Setup,
+    event_log::cannot_write,
+    saves::{SaveError, SaveFolder},
+};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct HostOptions {
@@ -21,6 +25,15 @@ pub struct HostOptions {
     /// The address and port to listen on [default: any free port, on every interface]
     #[arg(long, value_name = "ADDR")]
     pub bind: Option<SocketAddr>,
+    /// Be reachable from anywhere, through a relay: iroh's public ones, unless you name your own
+    #[arg(long)]
+    pub online: bool,
+    /// Host online through this relay
+    #[arg(long, value_name = "URL")]
+    pub relay: Option<RelayUrl>,
+    /// Appear in the list of lobbies on this network, where anyone can join
+    #[arg(long, conflicts_with_all = ["online", "relay"])]
+    pub lan: bool,
     /// Also write the ticket to this file
     #[arg(long, value_name = "FILE")]
     pub ticket_file: Option<PathBuf>,
@@ -34,6 +47,26 @@ pub struct HostOptions {
 pub struct UnknownShift {
     name: String,
     known: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    #[error("The save in {} cannot be opened: {}.", .0.display(), .1)]
+    Resume(PathBuf, ResumeError),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    File(#[from] io::Error),
+}
+
+pub struct Opened {
+    pub lobby: Lobby,
+    pub log: Option<EventLog>,
+    pub resumed: bool,
+    /// What to tell the player about the save that it came from.
+    pub warning: Option<String>,
 }
 
 /// The level of the shift with this id.
@@ -58,13 +91,56 @@ impl HostOptions {
         }
     }
 
-    pub fn open_log(&self) -> io::Result<Option<EventLog>> {
-        self.log.as_deref().map(EventLog::create).transpose()
+    /// How the flags say to listen. `name` is for the list on this network, and `own_relay` is the player's setting.
+    pub fn listening(&self, name: &str, own_relay: Option<RelayUrl>) -> Listening {
+        let reach = match self {
+            Self { lan: true, .. } => Reach::Lan { name: name.into() },
+            Self { online: false, relay: None, .. } => Reach::Direct,
+            Self { relay, .. } => Reach::Online { relay: relay.clone().or(own_relay) },
+        };
+        Listening { address: self.bind, reach, key: None }
+    }
+
+    /// Resumes what `folder` holds, or else opens a lobby by `setup`. With `listening` it takes
+    /// players, under the save's ticket if there is one. No file changes unless all of that works.
+    pub fn open(
+        &self,
+        content: Arc<Content>,
+        setup: Setup,
+        listening: Option<Listening>,
+        mut folder: Option<SaveFolder>,
+    ) -> Result<Opened, OpenError> {
+        let found = folder.as_mut().map(SaveFolder::read).transpose()?.flatten();
+        let (resumed, warning) =
+            (found.is_some(), found.as_ref().and_then(|found| found.warning.clone()));
+        let (mut lobby, listened) = match found.zip(folder.as_ref()) {
+            Some((found, folder)) => {
+                let mut lobby = Lobby::resume(content, &found.save.game)
+                    .map_err(|error| OpenError::Resume(folder.path().into(), error))?;
+                lobby.resident = found.save.resident;
+                (lobby, found.save.listening)
+            }
+            None => (Lobby::new(content, setup), None),
+        };
+        if let Some(asked) = listening {
+            let saved = listened.unwrap_or_default();
+            lobby.open(
+                Listening { address: asked.address.or(saved.address), key: saved.key, ..asked }
+                    .begin()?,
+            );
+        }
+        // Listening comes first, so that a second host on a busy port does not empty the first one's log.
+        let log = self.log.as_deref().map(|path| EventLog::open(path, resumed)).transpose()?;
+        folder.map_or(Ok(()), |folder| lobby.save_in(folder))?;
+        self.publish(&lobby)?;
+        Ok(Opened { lobby, log, resumed, warning })
     }
 
     /// Writes the ticket file, if one was asked for. It appears whole, and only its owner can read it.
-    pub fn publish(&self, ticket: &Ticket) -> io::Result<()> {
-        let Some(path) = &self.ticket_file else { return Ok(()) };
+    pub fn publish(&self, lobby: &Lobby) -> io::Result<()> {
+        let Some((path, ticket)) = self.ticket_file.as_ref().zip(lobby.ticket()) else {
+            return Ok(());
+        };
         let write = || {
             let path = std::path::absolute(path)?;
             let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;

@@ -9,7 +9,7 @@ use oddshift_kit::{
     content::Difficulty,
     dice::{Dice, dice},
     journal::Entry,
-    link::Conditions,
+    link::{Conditions, Ending, PeerKey},
     report::Report,
 };
 use rand::RngExt;
@@ -18,7 +18,7 @@ use crate::{BOT_NAMES, Lobby, Setup};
 
 /// With churn, the seconds for which a bot stays, and then stays away.
 const STAYS: std::ops::Range<f32> = 40.0..240.0;
-const AWAY: std::ops::Range<f32> = 2.0..15.0;
+const AWAY: std::ops::Range<f32> = 2.0..20.0;
 /// A run keeps this many different violations. More would only repeat them.
 const MAX_VIOLATIONS: usize = 20;
 
@@ -85,9 +85,12 @@ impl Sim {
         for (seat, name) in self.seats.iter_mut().zip(BOT_NAMES) {
             if self.age >= seat.changes {
                 let (playing, span) = match seat.playing.take() {
-                    Some(_) => (None, AWAY),
+                    Some((mut client, _)) => {
+                        client.close(if self.dice.random() { Ending::Lost } else { Ending::Left });
+                        (None, AWAY)
+                    }
                     None => {
-                        let link = self.lobby.connect(self.trial.conditions);
+                        let link = self.lobby.connect(PeerKey::named(name), self.trial.conditions);
                         (
                             Some((
                                 Client::new(self.content.clone(), link, Introduction::bot(name)),

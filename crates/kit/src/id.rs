@@ -33,7 +33,11 @@ fn index(mut world: DeferredWorld, context: HookContext) {
 
 fn unindex(mut world: DeferredWorld, context: HookContext) {
     if let Some(&id) = world.get::<Id>(context.entity) {
-        world.resource_mut::<Index>().0.remove(&id);
+        // A player who rejoins can get a new entity before the old one has gone.
+        let index = &mut world.resource_mut::<Index>().into_inner().0;
+        if index.get(&id) == Some(&context.entity) {
+            index.remove(&id);
+        }
     }
 }
 

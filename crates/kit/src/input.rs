@@ -35,7 +35,7 @@ pub enum Verb {
 }
 
 /// Radians. Yaw 0 faces north, which is -Z, and grows to the left; pitch grows upward.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
     pub yaw: f32,
     pub pitch: f32,

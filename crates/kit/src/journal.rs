@@ -1,7 +1,7 @@
 //! The event log. The end-of-shift report is built from the same events.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Id,
@@ -49,12 +49,15 @@ fn as_seconds<S: serde::Serializer>(tick: &Tick, serializer: S) -> Result<S::Ok,
 }
 
 /// The host's entries that nobody has taken yet.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Serialize, Deserialize)]
 pub(crate) struct Journal {
+    #[serde(skip)]
     pub entries: Vec<Entry>,
     /// The report on the shift under way.
     pub report: Report,
 }
+
+impl crate::save::Saved for Journal {}
 
 /// Records an event on the host.
 pub fn log(world: &mut World, event: Event) {

@@ -26,8 +26,10 @@ pub mod offer;
 pub mod player;
 pub mod readout;
 pub mod report;
+pub mod save;
 pub mod scene;
 pub mod stage;
+mod state;
 pub mod turn;
 mod wire;
 

@@ -1,6 +1,7 @@
 //! The one movement function, which the host runs and a client predicts with.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     clock::DT,
@@ -15,7 +16,7 @@ const GRAVITY: f32 = 14.0;
 /// In m/s², on the ground and in the air.
 const GRIP: (f32, f32) = (40.0, 8.0);
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub feet: Vec3,
     pub velocity: Vec3,

@@ -7,6 +7,7 @@ use crate::{
     call::{Calling, Errand},
     clock::Tick,
     lease::Lease,
+    link::Route,
     movement::Body,
     offer::Refusal,
     turn::Turn,
@@ -16,7 +17,7 @@ pub const MAX_PLAYERS: usize = 8;
 pub const MAX_NAME_CHARS: usize = 24;
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[require(Body, Vitals, Told, Calling, Errand, Lease, Turn)]
+#[require(Body, Vitals, Presence, Told, Calling, Errand, Lease, Turn)]
 pub struct Player {
     pub name: String,
     /// Below [`MAX_PLAYERS`], and nobody else's: picks a colour, a hat and a place to start.
@@ -49,6 +50,15 @@ impl Vitals {
             Self::Downed { .. } => 100,
         }
     }
+}
+
+/// How a player's connection stands.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Presence {
+    /// They are ready to leave the lobby for a shift.
+    pub ready: bool,
+    /// None while they have no connection.
+    pub route: Option<Route>,
 }
 
 /// Why the host last refused or cancelled this player's use, and when.

@@ -10,21 +10,15 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     Id,
-    call::{Call, Calling, Errand, Job},
+    call::{Call, Job},
     clock::{Clock, Tick},
     content::Loaded,
     id::Index,
     input::{Input, PackedLook},
-    item::Item,
-    lease::Lease,
     link::{Bytes, Lane, Link},
     movement::Body,
-    player::{Player, Told, Vitals},
     readout::Reading,
-    report::Report,
     scene::remember_stage,
-    stage::{Flags, Hazard, Meters, Notice, Sign, Signals, Stage, Steps},
-    turn::Turn,
 };
 
 /// Both sides must agree on this. Raise the protocol with any change to what travels.
@@ -49,12 +43,17 @@ pub(crate) enum ToHost {
     },
     Call(Call),
     Errand(Option<Job>),
+    Ready(bool),
+    /// For the game around the kit.
+    Note(Bytes),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToClient {
     Replicon(u8, Bytes),
     Welcome(Id),
+    /// For the game around the kit.
+    Note(Bytes),
     Own(OwnState),
     /// Who and what was moving at a tick.
     Poses(Tick, Vec<(Id, Pose)>),
@@ -68,6 +67,8 @@ pub(crate) struct OwnState {
     /// The number of the last input that `body` includes.
     pub applied: u32,
     pub body: ExactBody,
+    /// Sent only until the first input has come.
+    pub look: Option<PackedLook>,
     pub readings: Vec<Reading>,
 }
 
@@ -207,29 +208,15 @@ pub(crate) fn app(content: Loaded, side: impl Plugin) -> App {
         .init_resource::<Time<Real>>()
         .init_resource::<Clock>()
         .init_resource::<Index>()
-        .insert_resource(content)
+        .insert_resource(content.clone())
         .add_plugins((bevy::app::MainSchedulePlugin, StatesPlugin))
         .add_plugins((RepliconSharedPlugin { auth_method: AuthMethod::None }, side))
         .add_systems(PreUpdate, bevy::ecs::message::message_update_system)
         .add_observer(remember_stage)
-        .replicate::<Id>()
-        .replicate::<Stage>()
-        .replicate::<Signals>()
-        .replicate::<Meters>()
-        .replicate::<Hazard>()
-        .replicate::<Steps>()
-        .replicate::<Notice>()
-        .replicate::<Report>()
-        .replicate::<Flags>()
-        .replicate::<Sign>()
-        .replicate::<Lease>()
-        .replicate::<Turn>()
-        .replicate::<Item>()
-        .replicate::<Player>()
-        .replicate::<Vitals>()
-        .replicate::<Told>()
-        .replicate::<Calling>()
-        .replicate::<Errand>();
+        .add_plugins(crate::state::plugin);
+    for mechanic in &content.mechanics {
+        (mechanic.state)(&mut app);
+    }
     app
 }
 

@@ -80,7 +80,9 @@ fn a_bot_uses_fetches_holds_and_stands_as_it_is_pinged() {
 
     game.player("ada").stand_at(8.0, 2.0).ping("plug").wait(10.0);
     assert!(
-        matches!(game.state("plug"), ItemState::World(spot) if spot.at.xz().distance(Vec2::new(8.0, 2.0)) < 1.5)
+        matches!(game.state("plug"), ItemState::World(spot) if spot.at.xz().distance(Vec2::new(8.0, 2.0)) < 1.5),
+        "{:?}",
+        game.state("plug")
     );
 
     game.player("ada").ping("tap").wait(20.0);

@@ -1,24 +1,27 @@
 //! `drive`'s JSON lines, and a script that wins the reactor through them alone.
 
 use bevy::prelude::default;
-use oddshift_game::{Lobby, Setup, drive::Driver, find_shift};
-use oddshift_kit::{Client, client::Introduction, content::Difficulty};
+use oddshift_game::{Lobby, Session, Setup, Temp, drive::Driver, find_shift};
+use oddshift_kit::{client::Introduction, content::Difficulty};
 use serde_json::{Value, json};
 
-use crate::playtest::CONTENT;
+use crate::{crew::Phone, playtest::CONTENT};
 
 /// Knows nothing but the answers to its lines.
 struct Script {
-    lobby: Lobby,
     driver: Driver,
 }
 
 impl Script {
     fn new(setup: Setup) -> Self {
-        let mut lobby = Lobby::new(CONTENT.clone(), setup);
-        let client =
-            Client::new(CONTENT.clone(), lobby.connect(default()), Introduction::person("ada"));
-        let mut script = Self { lobby, driver: Driver::new(client) };
+        let lobby = Lobby::new(CONTENT.clone(), setup);
+        let temp = Temp {
+            content: CONTENT.clone(),
+            who: Introduction::person("ada"),
+            network: Phone::new("ada", default()),
+            home: None,
+        };
+        let mut script = Self { driver: Driver::new(Session::host(temp, lobby, None)) };
         assert_eq!(script.answer(), json!({"ok": true}));
         script.wait(0.5);
         script
@@ -26,7 +29,6 @@ impl Script {
 
     fn answer(&mut self) -> Value {
         loop {
-            self.lobby.tick();
             if let Some(answer) = self.driver.tick() {
                 return answer;
             }

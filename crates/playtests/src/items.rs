@@ -128,6 +128,7 @@ fn an_item_that_falls_out_of_the_level_returns_to_its_last_safe_place() {
     let spot =
         Spot { at: Vec3::new(7.0, -3.0, 3.0), turned: Quat::IDENTITY, tick: game.scene().now };
     game.lobby.host.world_mut().of_mut::<Item>(pass).unwrap().state = ItemState::World(spot);
+    game.lobby.host.world_mut().set(pass, Transform::from(spot));
     game.wait(4.0);
 
     assert!(game.seen_by("bo").position(pass).unwrap().distance(safe) < 0.2);

@@ -1,6 +1,7 @@
 //! Every test that needs a host and clients, as one test binary. Each reads as what players do.
 #![cfg(test)]
 
+mod crew;
 mod playtest;
 
 mod bots;
@@ -8,10 +9,14 @@ mod content;
 mod director;
 mod doors;
 mod driving;
+mod every_shift;
 mod holds;
 mod items;
 mod leases;
 mod lobby;
 mod movement;
 mod reactor;
+mod rejoining;
+mod saves;
+mod sessions;
 mod vitals;

@@ -121,7 +121,10 @@ fn another_version_other_content_and_a_bad_name_are_each_refused_with_their_caus
 
 #[test]
 fn two_players_with_one_name_are_told_apart_and_a_name_stays_text() {
-    let game = Playtest::office().with_players(&["ada", "{name} Ζωή"]);
+    let mut game = Playtest::office();
+    let twin = game.lobby.connect(default(), default());
+    let _twin = oddshift_kit::Client::new(CONTENT.clone(), twin, Introduction::person("ada"));
+    game.join("{name} Ζωή");
     let scene = game.scene();
     let names: Vec<_> = scene.players().map(|(_, player)| player.name.as_str()).collect();
     assert_eq!(names, ["ada", "bo", "ada 2", "{name} Ζωή"]);

@@ -52,7 +52,7 @@ struct Member {
 }
 
 /// A link that loses as many of its next unreliable messages as it is told to.
-struct Lossy(Box<dyn Link>, Arc<AtomicU32>);
+pub struct Lossy(pub Box<dyn Link>, pub Arc<AtomicU32>);
 
 impl Link for Lossy {
     fn send(&mut self, lane: Lane, message: Bytes) {
@@ -87,12 +87,11 @@ impl Link for Lossy {
 
 impl Playtest {
     pub fn new(setup: Setup) -> Self {
-        Self {
-            lobby: Lobby::new(CONTENT.clone(), setup),
-            log: Vec::new(),
-            conditions: default(),
-            members: Vec::new(),
-        }
+        Self::around(Lobby::new(CONTENT.clone(), setup))
+    }
+
+    pub fn around(lobby: Lobby) -> Self {
+        Self { lobby, log: Vec::new(), conditions: default(), members: Vec::new() }
     }
 
     /// Ada and Bo in the office.
@@ -128,7 +127,10 @@ impl Playtest {
 
     pub fn try_join(&mut self, content: Arc<Content>, who: Introduction) -> Status {
         let (to_lose, name) = (Arc::default(), who.name.clone());
-        let link = Box::new(Lossy(self.lobby.connect(self.conditions), Arc::clone(&to_lose)));
+        let link = Box::new(Lossy(
+            self.lobby.connect(PeerKey::named(&name), self.conditions),
+            Arc::clone(&to_lose),
+        ));
         self.members.push(Member { name, client: Client::new(content, link, who), to_lose });
         let status = |game: &Self| game.members.last().unwrap().client.status();
         self.wait_until(5.0, |game| status(game) != Status::Joining);
@@ -137,6 +139,15 @@ impl Playtest {
 
     pub fn leave(&mut self, name: &str) {
         self.members.retain(|member| member.name != name);
+    }
+
+    /// The connection breaks, with no goodbye.
+    pub fn drop_out(&mut self, name: &str) {
+        self.members
+            .iter_mut()
+            .filter(|member| member.name == name)
+            .for_each(|member| member.client.close(Ending::Lost));
+        self.leave(name);
     }
 
     /// Runs one tick, and fails if any invariant is broken on it.
@@ -311,6 +322,11 @@ impl Playing<'_> {
 
     pub fn ping_spot(&mut self, x: f32, z: f32) -> &mut Self {
         self.game.members[self.index].client.call(oddshift_kit::call::Call::Spot(Vec2::new(x, z)));
+        self
+    }
+
+    pub fn is_ready(&mut self) -> &mut Self {
+        self.game.members[self.index].client.set_ready(true);
         self
     }
 

@@ -6,21 +6,30 @@ use oddshift_kit::{
     content::Mechanic,
     host::scene,
     id::ById,
+    save::{RegisterState, Remap, Saved},
     stage::Hazard,
 };
+use serde::{Deserialize, Serialize};
 
 pub const MECHANIC: Mechanic = Mechanic {
     id: "radiation",
     figures: &["leak", "open_door", "shut_door", "decay"],
     meters: &[],
+    state: |app| _ = app.saved_resource::<Radiation>("radiation"),
 };
 
 /// It changes slowly, so it is worked out, and sent, only this often.
 const EVERY: Tick = 30;
 
 /// The exact level in each room, from 0 to 100.
-#[derive(Resource)]
+#[derive(Resource, Serialize, Deserialize)]
 struct Radiation(Vec<f32>);
+
+impl Saved for Radiation {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(Self(remap.rooms.carry(self.0, &fresh?.0)))
+    }
+}
 
 /// Two rooms, and the share of their difference that passes between them in one step.
 type Opening = ([usize; 2], f32);

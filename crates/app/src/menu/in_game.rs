@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use bevy::{input_focus::AutoFocus, prelude::*};
+use oddshift_game::Session;
 use oddshift_kit::Client;
 use oddshift_kit_view::hud::{Action, MenuTip, style::*};
 
@@ -9,7 +10,7 @@ use super::{
     Choice,
     widgets::{button, cause_line, heading, sheet},
 };
-use crate::session::{Invitation, Screen};
+use crate::session::Screen;
 
 #[derive(Component)]
 struct CopiedNote;
@@ -19,11 +20,16 @@ pub fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Playing), tell_host);
 }
 
-fn tell_host(invitation: Option<Res<Invitation>>, mut tip: ResMut<MenuTip>) {
-    tip.0 = invitation.map(|_| "Invite friends: copy your ticket");
+fn invitation(session: &Session) -> Option<String> {
+    session.lobby()?.ticket()
 }
 
-fn menu(client: Res<Client>, invitation: Option<Res<Invitation>>, mut commands: Commands) {
+fn tell_host(session: Res<Session>, mut tip: ResMut<MenuTip>) {
+    tip.0 = invitation(&session).map(|_| "Invite friends: copy your ticket");
+}
+
+fn menu(client: Res<Client>, session: Res<Session>, mut commands: Commands) {
+    let invitation = invitation(&session);
     commands.spawn(sheet(Screen::Menu)).with_children(|sheet| {
         if let Some((scene, _)) = client.view() {
             sheet.spawn(bold(&scene.level.name, 26.0, YELLOW));
@@ -40,7 +46,7 @@ fn menu(client: Res<Client>, invitation: Option<Res<Invitation>>, mut commands: 
             sheet.spawn(heading("Invite friends"));
             sheet.spawn(text(how, 13.0, PAPER));
             sheet.spawn((
-                text(invitation.0.to_string(), 10.0, DIM),
+                text(invitation, 10.0, DIM),
                 TextLayout::linebreak(LineBreak::AnyCharacter),
             ));
             let copy = button(Choice::Copy, Icon::Copy, "Copy ticket");
@@ -83,7 +89,7 @@ fn controls(mut commands: Commands) {
 }
 
 pub fn copy_ticket(world: &mut World) -> anyhow::Result<()> {
-    let ticket = world.resource::<Invitation>().0.to_string();
+    let ticket = invitation(world.resource()).unwrap_or_default();
     let copied = world.resource_mut::<Clipboard>().set_text(ticket);
     copied
         .ok()

@@ -13,7 +13,7 @@ use self::form::Form;
 use crate::{
     controls::Switches,
     options::Options,
-    session::{Cause, Screen, Session, Start},
+    session::{self, Cause, Screen, Start},
 };
 
 /// What a button does.
@@ -46,7 +46,8 @@ fn choose(world: &mut World, choice: Choice) {
     };
     let play = |world: &mut World, start: anyhow::Result<Start>| {
         let name = world.resource::<Form>().name()?;
-        Session::new(world.resource::<Loaded>(), world.resource(), start?, &name)?.begin(world)?;
+        let opened = session::open(world.resource::<Loaded>(), world.resource(), start?, &name)?;
+        session::begin(world, opened);
         show(world, Screen::Connecting)
     };
     let (form, bind) = (world.resource::<Form>().clone(), world.resource::<Options>().hosting.bind);

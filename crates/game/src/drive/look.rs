@@ -5,7 +5,8 @@ use oddshift_kit::{
     Client, Id, Scene,
     call::{Call, Calling, Errand},
     item::{Item, POCKETS},
-    player::Vitals,
+    link::Path,
+    player::{Presence, Vitals},
     readout::Shown,
     report::Report,
     stage::{Flags, Notice, Sign},
@@ -27,7 +28,7 @@ fn room_id<'w>(scene: &Scene<'w>, id: Id) -> Option<&'w str> {
     scene.room_of(id).map(|room| scene.level.rooms[room].id.as_str())
 }
 
-pub(super) fn look(client: &Client, scene: &Scene, me: Id) -> Value {
+pub(super) fn look(client: &Client, session: &crate::Session, scene: &Scene, me: Id) -> Value {
     let held = client.controls.target.filter(|_| client.controls.using);
     let prompt = held
         .or(scene.aimed_at(me, client.controls.look))
@@ -42,6 +43,9 @@ pub(super) fn look(client: &Client, scene: &Scene, me: Id) -> Value {
         .collect();
     json!({
         "level": scene.level.id,
+        "ticket": session.ticket(),
+        "hosting": session.lobby().is_some(),
+        "bot_offered": session.is_offered_a_bot(client),
         "seconds": rounded(scene.seconds()),
         "outcome": scene.stage.ended.map(|(outcome, _)| outcome.name()),
         "report": scene.get::<Report>(scene.stage_id),
@@ -62,6 +66,12 @@ pub(super) fn look(client: &Client, scene: &Scene, me: Id) -> Value {
 
 fn player(scene: &Scene, id: Id) -> Value {
     let harm = scene.get::<Vitals>(id).map_or(0, |vitals| vitals.harm());
+    let Presence { ready, route } = scene.get(id).copied().unwrap_or_default();
+    let path = route.map(|route| match route.path {
+        Path::Local => "local",
+        Path::Direct => "direct",
+        Path::Relayed => "relayed",
+    });
     let call = scene.get::<Calling>(id).and_then(|calling| calling.0);
     let fresh =
         call.filter(|(call, _)| !matches!(call, Call::Fact(reading) if !reading.is_current(scene)));
@@ -70,6 +80,9 @@ fn player(scene: &Scene, id: Id) -> Value {
         "name": scene.name(id),
         "pos": point(scene.body(id).feet),
         "room": room_id(scene, id),
+        "ready": ready,
+        "path": path,
+        "ping_ms": route.map(|route| route.round_trip_ms),
         "health": 100 - harm.min(100),
         "downed": !scene.is_standing(id),
         "call": fresh.map(|(call, _)| scene.call_words(call)),

@@ -7,7 +7,6 @@ use oddshift_kit::{
     Client, Id, Scene,
     bot::{Going, Pilot, Step},
     call::Call,
-    client::Status,
     clock::{Tick, ticks},
     input::{Look, Verb},
     item::POCKETS,
@@ -15,6 +14,8 @@ use oddshift_kit::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::{Connection, Session};
 
 /// How long a `goto` may stand at a locked door, and how long it may take in all.
 const BARRED_FOR: Tick = ticks(4.0);
@@ -32,10 +33,13 @@ enum Command {
     Slot { n: u8 },
     Ping { id: Option<Id>, at: Option<[f32; 3]> },
     Wait { seconds: f32 },
+    Ready { ready: Option<bool> },
+    AskForBot {},
 }
 
 pub struct Driver {
     pub client: Client,
+    pub session: Session,
     pilot: Pilot,
     state: State,
 }
@@ -68,21 +72,28 @@ fn answer(outcome: Result<Value, String>) -> Value {
 }
 
 impl Driver {
-    pub fn new(client: Client) -> Self {
-        Self { client, pilot: default(), state: State::Joining }
+    pub fn new((session, client): (Session, Client)) -> Self {
+        Self { client, session, pilot: default(), state: State::Joining }
+    }
+
+    /// Whether no command is under way.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.state, State::Ready)
     }
 
     /// Whether it can take the next command.
     pub fn is_ready(&self) -> bool {
-        matches!(self.state, State::Ready) && self.client.view().is_some()
+        self.is_idle()
+            && self.client.view().is_some()
+            && *self.session.connection() == Connection::Playing
     }
 
     /// Runs one tick, and gives the answer to the command under way if that has now ended.
     pub fn tick(&mut self) -> Option<Value> {
-        let outcome = match (self.client.status(), &mut self.state) {
-            (Status::Ended(why), _) => Some(Err(why.to_string())),
-            (Status::Playing, State::Joining | State::Waiting(0)) => done(),
-            (Status::Playing, State::Going { .. }) => self.go(),
+        let outcome = match (self.session.connection(), &mut self.state) {
+            (Connection::Ended(why), _) => Some(Err(why.to_string())),
+            (Connection::Playing, State::Joining | State::Waiting(0)) => done(),
+            (Connection::Playing, State::Going { .. }) => self.go(),
             (_, State::Waiting(left)) => {
                 *left = left.saturating_sub(1);
                 None
@@ -90,6 +101,7 @@ impl Driver {
             _ => None,
         };
         self.client.tick();
+        self.session.tick(&mut self.client);
         if outcome.is_some() {
             self.state = State::Ready;
         }
@@ -111,7 +123,9 @@ impl Driver {
         let in_hand = || scene.hand(me).ok_or("Nothing is in hand");
         let mut controls = self.client.controls.clone();
         match command {
-            Command::Look {} => return Ok(Some(look::look(&self.client, &scene, me))),
+            Command::Look {} => {
+                return Ok(Some(look::look(&self.client, &self.session, &scene, me)));
+            }
             Command::Goto { id } => {
                 known(id)?;
                 let step = goal(&scene, me, id)?;
@@ -130,6 +144,13 @@ impl Driver {
                     self.client.tick();
                 }
                 (controls.using, controls.target) = (true, Some(id));
+            }
+            Command::Ready { ready } => self.client.set_ready(ready.unwrap_or(true)),
+            Command::AskForBot {} if self.session.is_offered_a_bot(&self.client) => {
+                self.session.ask_for_a_bot(&mut self.client)
+            }
+            Command::AskForBot {} => {
+                return Err("Only a player left alone in a shift is offered a bot".into());
             }
             Command::Release {} => controls.using = false,
             Command::Drop {} => controls.verbs.push_back(in_hand().map(|_| Verb::Drop)?),

@@ -205,7 +205,7 @@ mod tests {
                 ..default()
             };
             let mut lobby = Lobby::new(content.clone(), setup);
-            let link = lobby.connect(default());
+            let link = lobby.connect(default(), default());
             let mut client = Client::new(content.clone(), link, Introduction::person("ada"));
             for _ in 0..120 {
                 client.tick();

@@ -18,7 +18,7 @@ pub use self::{
 };
 use crate::{
     Client, Id, Scene,
-    call::{Call, Calling, Job},
+    call::{Call, Calling, Errand, Job},
     clock::{Tick, ticks},
     input::{Controls, Verb},
     item::{Item, ItemState, POCKETS},
@@ -64,7 +64,10 @@ impl Bot {
             .view()
             .and_then(|(scene, me)| self.think(&scene, me, client.readings(), &mut controls));
         client.controls = controls;
-        if self.job != job_before {
+        // A new connection starts with nothing announced.
+        let unheard =
+            || client.view().is_some_and(|(scene, me)| scene.get(me) != Some(&Errand(self.job)));
+        if self.job != job_before || (self.age.is_multiple_of(ticks(1.0)) && unheard()) {
             client.announce(self.job);
         }
         if let Some(call) = call {

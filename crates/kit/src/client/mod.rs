@@ -18,7 +18,7 @@ use crate::{
     id::ById,
     input::{Controls, Input},
     level::Manner,
-    link::{Ending, Lane, Link},
+    link::{Bytes, Ending, Lane, Link},
     movement::Body,
     offer::Refusal,
     player::Told,
@@ -74,6 +74,8 @@ pub struct Client {
     /// The use that the present press should have begun, shown until the host answers.
     anticipated: Option<(Id, Turn, Tick)>,
     was_using: bool,
+    heard_at: Tick,
+    notes: Vec<Bytes>,
 }
 
 impl Client {
@@ -95,6 +97,8 @@ impl Client {
             readings: Vec::new(),
             anticipated: None,
             was_using: false,
+            heard_at: 0,
+            notes: Vec::new(),
         }
     }
 
@@ -187,10 +191,34 @@ impl Client {
         self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Errand(job));
     }
 
+    pub fn set_ready(&mut self, ready: bool) {
+        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Ready(ready));
+    }
+
+    /// Sends something of the game's own to the host, which the kit does not read.
+    pub fn send_note(&mut self, note: Bytes) {
+        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Note(note));
+    }
+
+    pub fn take_notes(&mut self) -> Vec<Bytes> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// For how many ticks nothing has come from the host.
+    pub fn silence(&self) -> Tick {
+        self.age - self.heard_at
+    }
+
+    /// Ends the connection. With any reason but [`Ending::Left`], the host expects this player back.
+    pub fn close(&mut self, why: Ending) {
+        self.link.close(why);
+    }
+
     fn receive(&mut self) {
         let (mut replicated, mut own) = (false, None::<OwnState>);
         let channels = self.world.resource::<RepliconChannels>().server_channels().len();
         for message in self.link.receive() {
+            self.heard_at = self.age;
             let Some(frames) = wire::frames(&message) else {
                 return self.link.close(Ending::Garbled);
             };
@@ -201,6 +229,7 @@ impl Client {
                         replicated = true;
                     }
                     ToClient::Replicon(..) => return self.link.close(Ending::Garbled),
+                    ToClient::Note(note) => self.notes.push(note),
                     ToClient::Welcome(id) => self.me = Some(id),
                     ToClient::Own(state)
                         if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
@@ -217,10 +246,12 @@ impl Client {
             let stage_before = self.prediction.stage;
             if self.prediction.correct(&mut self.world, me, &own) {
                 self.trails.synchronise(own.tick);
-                self.readings = own.readings;
+                self.readings.clone_from(&own.readings);
             }
             if self.prediction.stage != stage_before {
-                self.controls = default();
+                // On joining, that is where the character was looking. On a new stage it is north.
+                self.controls =
+                    Controls { look: own.look.map(Into::into).unwrap_or_default(), ..default() };
                 self.trails.forget_before(own.tick);
             }
         }

@@ -10,6 +10,8 @@ mod parse;
 
 pub use parse::{Term, parse};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{clock::Tick, stage::Flags};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,10 +68,10 @@ impl Relation {
 }
 
 /// What the `latch`, `delay` and `within` of one condition remember between ticks.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Memory(Vec<Cell>);
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Cell {
     value: bool,
     rose: Option<Tick>,

@@ -37,6 +37,9 @@ pub struct Content {
     words: BTreeMap<String, String>,
     /// Equal for equal files, whatever their line endings.
     pub digest: [u8; 8],
+    /// The name of the pack that is laid over the built-in ones, if there is one.
+    pub pack: Option<String>,
+    pub(crate) mechanics: Vec<Mechanic>,
 }
 
 #[derive(Debug)]
@@ -70,6 +73,8 @@ pub struct Mechanic {
     pub figures: &'static [&'static str],
     /// The meters that the level must have.
     pub meters: &'static [&'static str],
+    /// [Registers](crate::save::RegisterState) its state, on the host and on every client.
+    pub state: fn(&mut App),
 }
 
 /// The content, as a resource of the host's world and of each client's.
@@ -95,6 +100,8 @@ impl Content {
                 .collect(),
             levels: Vec::new(),
             digest: pack::digest(&packs),
+            pack: packs.iter().rev().find_map(|pack| pack.name.clone()),
+            mechanics: mechanics.into(),
             models,
             colours,
         };

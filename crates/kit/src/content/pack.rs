@@ -8,6 +8,8 @@ const MAX_PACK_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pack {
+    /// None for one that is built in.
+    pub name: Option<String>,
     pub files: Vec<File>,
 }
 
@@ -23,6 +25,7 @@ pub struct File {
 macro_rules! pack {
     ($name:literal: $($file:literal),+ $(,)?) => {
         $crate::content::Pack {
+            name: None,
             files: vec![$($crate::content::File {
                 name: concat!("built-in/", $name, "/", $file).into(),
                 text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/content/", $file)).into(),
@@ -33,7 +36,7 @@ macro_rules! pack {
 
 impl Pack {
     pub fn of_one_file(name: &str, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { files: vec![File { name: name.into(), text: text.into() }] }
+        Self { name: Some(name.into()), files: vec![File { name: name.into(), text: text.into() }] }
     }
 
     /// Every `.toml` file in `folder` and below it. Hidden files, which editors leave, are skipped.
@@ -73,7 +76,11 @@ impl Pack {
         if files.is_empty() && problems.is_empty() {
             problems.push(Problem::about(folder, "holds no .toml file".into()));
         }
-        if problems.is_empty() { Ok(Self { files }) } else { Err(Problems(problems)) }
+        let name = folder
+            .canonicalize()
+            .ok()
+            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        if problems.is_empty() { Ok(Self { name, files }) } else { Err(Problems(problems)) }
     }
 }
 

@@ -1,34 +1,38 @@
-//! Lets players in, reads what they send, and sees them out.
+//! The host's end of each link: greets it, reads what it sends, and notices when it ends.
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-use super::{calls, despawn, inputs::Intent, items, now, scene, spawn, vitals::Harm};
+use super::{calls, inputs::Intent, now, roll, scene};
 use crate::{
     Id, VERSION,
     call::Errand,
     clock::{Tick, ticks},
     id::ById,
-    journal::{Event, log},
-    link::{Bytes, Ending, Lane, Link},
-    movement::Body,
-    player::{MAX_NAME_CHARS, MAX_PLAYERS, Player, valid_name},
+    link::{Bytes, Ending, Lane, Link, Route},
+    player::Presence,
     wire::{self, Hello, Outbox, ToClient, ToHost},
 };
 
 /// How long a connection may take to introduce itself.
 const HELLO_WITHIN: Tick = ticks(10.0);
+/// How often the crew is told how each link is doing.
+const ROUTE_EVERY: Tick = ticks(3.0);
 /// What a frame adds to replicon's message, at most.
 const FRAME_OVERHEAD: usize = 8;
 
 #[derive(Resource, Default)]
-pub(super) struct Connections(pub Vec<Connection>);
+pub(super) struct Connections {
+    pub all: Vec<Connection>,
+    /// What players have sent for the game around the kit, and it has not yet taken.
+    pub notes: Vec<(Id, Bytes)>,
+}
 
 pub(super) struct Connection {
     pub link: Box<dyn Link>,
     pub outbox: Outbox,
     pub member: Option<Member>,
-    opened: Tick,
+    age: Tick,
 }
 
 #[derive(Clone, Copy)]
@@ -38,105 +42,128 @@ pub(super) struct Member {
     pub client: Entity,
 }
 
-pub(super) fn admit(world: &mut World, link: Box<dyn Link>) {
-    let connection = Connection { link, outbox: default(), member: None, opened: now(world) };
-    world.resource_mut::<Connections>().0.push(connection);
+impl Connections {
+    pub fn admit(&mut self, link: Box<dyn Link>) {
+        self.all.push(Connection { link, outbox: default(), member: None, age: 0 });
+    }
+
+    pub fn has_members(&self) -> bool {
+        self.all.iter().any(|connection| connection.member.is_some())
+    }
+
+    pub fn of(&mut self, player: Id) -> Option<&mut Connection> {
+        self.all
+            .iter_mut()
+            .find(|connection| connection.member.is_some_and(|member| member.player == player))
+    }
 }
 
-pub(super) fn close_all(world: &mut World, why: &Ending) {
-    for connection in &mut world.resource_mut::<Connections>().0 {
-        connection.link.close(why.clone());
+/// Ends a player's connection, and leaves their character as it is.
+pub(super) fn cut(world: &mut World, player: Id, why: Ending) {
+    let mut connections = world.resource_mut::<Connections>();
+    if let Some(connection) = connections.of(player) {
+        connection.link.close(why);
+        connection.member.take().into_iter().for_each(|member| _ = world.despawn(member.client));
     }
 }
 
 pub(super) fn receive(world: &mut World) {
-    let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().0);
-    connections.retain_mut(|connection| {
-        let messages = connection.link.receive();
-        if let Err(why) = messages.iter().try_for_each(|message| connection.read(world, message)) {
-            connection.link.close(why);
-        } else if connection.member.is_none() && now(world) - connection.opened > HELLO_WITHIN {
-            connection.link.close(Ending::Lost);
+    // One at a time, so that the others are there for a rejoin to replace.
+    for _ in 0..world.resource::<Connections>().all.len() {
+        let mut connection = world.resource_mut::<Connections>().all.remove(0);
+        connection.serve(world);
+        match (connection.link.ended(), connection.member) {
+            (None, _) => world.resource_mut::<Connections>().all.push(connection),
+            (Some(why), Some(Member { player, client })) => {
+                world.despawn(client);
+                world.set(player, Presence::default());
+                if why == Ending::Left {
+                    roll::depart(world, player, false);
+                }
+            }
+            (Some(_), None) => {}
         }
-        let open = connection.link.ended().is_none();
-        if let Some(member) = connection.member.filter(|_| !open) {
-            leave(world, member);
-        }
-        open
-    });
-    world.resource_mut::<Connections>().0 = connections;
+    }
 }
 
 impl Connection {
+    fn serve(&mut self, world: &mut World) {
+        self.age += 1;
+        let messages = self.link.receive();
+        // A hello that was overtaken by its own goodbye, or by a rejoin, admits nobody.
+        if self.member.is_none() && self.link.ended().is_some() {
+            return;
+        }
+        match (messages.iter().try_for_each(|message| self.read(world, message)), self.member) {
+            (Err(why), _) => self.link.close(why),
+            (Ok(()), None) if self.age > HELLO_WITHIN => self.link.close(Ending::Lost),
+            (Ok(()), Some(member)) if self.age.is_multiple_of(ROUTE_EVERY) => {
+                self.report_route(world, member.player)
+            }
+            _ => {}
+        }
+    }
+
+    fn report_route(&self, world: &mut World, player: Id) {
+        // Rounded, so that a steady link is not reported again and again.
+        let route = self.link.route();
+        let route =
+            Some(Route { round_trip_ms: route.round_trip_ms.saturating_add(2) / 5 * 5, ..route });
+        let ready = world.of::<Presence>(player).is_some_and(|presence| presence.ready);
+        world.set(player, Presence { ready, route });
+    }
+
     fn read(&mut self, world: &mut World, message: &Bytes) -> Result<(), Ending> {
-        let Some(member) = self.member else {
-            let player = join(world, message)?;
-            let max_size = self.link.max_unreliable().saturating_sub(FRAME_OVERHEAD);
-            self.member =
-                Some(Member { player, client: world.spawn(ConnectedClient { max_size }).id() });
-            self.outbox.put(&*self.link, Lane::Reliable, &ToClient::Welcome(player));
-            return Ok(());
+        let Some(Member { player, client }) = self.member else {
+            return self.greet(world, message);
         };
         let channels = world.resource::<RepliconChannels>().client_channels().len();
         for frame in wire::frames(message).ok_or(Ending::Garbled)? {
             match frame {
                 ToHost::Replicon(channel, bytes) if usize::from(channel) < channels => {
-                    world.resource_mut::<ServerMessages>().insert_received(
-                        member.client,
-                        channel,
-                        bytes,
-                    );
+                    world.resource_mut::<ServerMessages>().insert_received(client, channel, bytes);
                 }
                 ToHost::Replicon(..) => return Err(Ending::Garbled),
                 ToHost::Inputs { newest, runs } => {
                     let now = now(world);
-                    if let Some(mut intent) = world.of_mut::<Intent>(member.player) {
-                        intent.receive(newest, &runs, now);
-                    }
+                    world
+                        .of_mut::<Intent>(player)
+                        .into_iter()
+                        .for_each(|mut intent| intent.receive(newest, &runs, now));
                 }
-                ToHost::Call(call) => calls::make(world, member.player, call),
-                ToHost::Errand(job) => world.set(member.player, Errand(job)),
+                ToHost::Call(call) => calls::make(world, player, call),
+                ToHost::Errand(job) => world.set(player, Errand(job)),
+                ToHost::Ready(ready) => world
+                    .of_mut::<Presence>(player)
+                    .into_iter()
+                    .for_each(|mut own| own.ready = ready),
+                ToHost::Note(note) => {
+                    world.resource_mut::<Connections>().notes.push((player, note))
+                }
             }
         }
         Ok(())
     }
-}
 
-fn join(world: &mut World, message: &[u8]) -> Result<Id, Ending> {
-    let (version, _) = postcard::take_from_bytes::<&str>(message).map_err(|_| Ending::Garbled)?;
-    if version != VERSION {
-        let yours = version.chars().filter(|c| !c.is_control()).take(40).collect();
-        return Err(Ending::OtherVersion { host: VERSION.into(), yours });
+    fn greet(&mut self, world: &mut World, message: &[u8]) -> Result<(), Ending> {
+        let (version, _) =
+            postcard::take_from_bytes::<&str>(message).map_err(|_| Ending::Garbled)?;
+        if version != VERSION {
+            let yours = version.chars().filter(|c| !c.is_control()).take(40).collect();
+            return Err(Ending::OtherVersion { host: VERSION.into(), yours });
+        }
+        let hello: Hello = postcard::from_bytes(message).map_err(|_| Ending::Garbled)?;
+        if hello.content != scene(world).content.digest {
+            return Err(Ending::OtherContent);
+        }
+        let player = roll::enter(world, self.link.peer(), &hello)?;
+        cut(world, player, Ending::Replaced);
+        let max_size = self.link.max_unreliable().saturating_sub(FRAME_OVERHEAD);
+        self.member =
+            Some(Member { player, client: world.spawn(ConnectedClient { max_size }).id() });
+        self.outbox.put(&*self.link, Lane::Reliable, &ToClient::Welcome(player));
+        self.report_route(world, player);
+        world.set(player, Errand(None));
+        Ok(())
     }
-    let hello: Hello = postcard::from_bytes(message).map_err(|_| Ending::Garbled)?;
-    let scene = scene(world);
-    if hello.content != scene.content.digest {
-        return Err(Ending::OtherContent);
-    }
-    let wanted = valid_name(&hello.name).map_err(Ending::BadName)?;
-    let free = |seat: &u8| scene.players().all(|(_, player)| player.seat != *seat);
-    let seat = (0..MAX_PLAYERS as u8).find(free).ok_or(Ending::Full)?;
-
-    // The log and the report know a player by name, so no two may share one.
-    let stem: String = wanted.chars().take(MAX_NAME_CHARS - 2).collect();
-    let mut names =
-        std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{stem} {number}")));
-    let name = names
-        .find(|name| scene.players().all(|(_, player)| player.name != *name))
-        .unwrap_or(wanted);
-
-    let body = Body { feet: scene.level.arrival(seat), ..default() };
-    let player = Player { name: name.clone(), seat, bot: hello.bot };
-    let id = spawn(world, (player, body, Intent::default(), Harm::default()));
-    log(world, Event::Player { by: name, state: "joined" });
-    Ok(id)
-}
-
-fn leave(world: &mut World, member: Member) {
-    super::uses::cancel_all_of(world, member.player);
-    items::spill(world, member.player, |_| true);
-    let by = scene(world).name(member.player).into();
-    log(world, Event::Player { by, state: "left" });
-    despawn(world, member.player);
-    world.despawn(member.client);
 }

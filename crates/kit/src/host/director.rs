@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use rand::{RngExt, seq::IndexedRandom};
+use serde::{Deserialize, Serialize};
 
 use super::{Seed, leases, scene, staged};
 use crate::{
@@ -12,11 +13,12 @@ use crate::{
     journal::{DIRECTOR, Event, log},
     lease::{Holder, Lease},
     level::Director,
+    save::{Remap, Saved},
     stage::Flags,
 };
 
-#[derive(Resource)]
-struct Directing {
+#[derive(Resource, Serialize, Deserialize)]
+pub(super) struct Directing {
     dice: Dice,
     state: State,
     /// When the last interval ended.
@@ -25,7 +27,7 @@ struct Directing {
     owed: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum State {
     /// `spared` is what it has just given up on.
     Drawing {
@@ -35,6 +37,12 @@ enum State {
         thing: Id,
         since: Tick,
     },
+}
+
+impl Saved for Directing {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(if remap.is_same { self } else { Self { state: fresh?.state, ..self } })
+    }
 }
 
 pub(super) fn open(world: &mut World) {

@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{despawn, now, physics::Launch, scene, spawn, uses};
+use super::{despawn, now, physics::Flight, scene, spawn, uses};
 use crate::{
     Id, Scene,
+    content::ItemKind,
     id::ById,
     input::Verb,
     item::{Item, ItemState, POCKETS, Spot},
@@ -78,17 +79,16 @@ pub(super) fn place(world: &mut World, player: Id, surface: Id) {
     }
 }
 
-/// Drops what a player holds, and those of the items in their pockets that `wanted` picks.
-pub(super) fn spill(
-    world: &mut World,
-    player: Id,
-    wanted: impl Fn(&crate::content::ItemKind) -> bool,
-) {
+/// Drops those of a player's items that `wanted` picks, given their kind and whether they are in hand.
+pub(super) fn spill(world: &mut World, player: Id, wanted: impl Fn(&ItemKind, bool) -> bool) {
     let scene = scene(world);
-    let pockets = (0..POCKETS).filter_map(|pocket| scene.pocket(player, pocket));
-    let picked = pockets.filter(|item| scene.item_kind(*item).is_some_and(&wanted));
-    let (items, feet): (Vec<_>, _) =
-        (scene.hand(player).into_iter().chain(picked).collect(), scene.body(player).feet);
+    let picked = scene.items().filter(|(id, item)| {
+        item.state.owner() == Some(player)
+            && scene
+                .item_kind(*id)
+                .is_some_and(|kind| wanted(kind, matches!(item.state, ItemState::Held { .. })))
+    });
+    let (items, feet): (Vec<_>, _) = (picked.map(|(id, _)| id).collect(), scene.body(player).feet);
     for (item, place) in items.into_iter().zip(1u8..) {
         let spot = Spot {
             at: feet + Vec3::Y * 0.35 * f32::from(place),
@@ -113,14 +113,16 @@ pub(super) fn produce(world: &mut World, player: Id, kind: u16) {
 }
 
 pub(super) fn create(world: &mut World, kind: u16, state: ItemState, by: Option<Id>) -> Id {
-    let item = spawn(world, (Item { kind, state }, Launch::default()));
+    let item = spawn(world, Item { kind, state });
     set(world, item, state, by);
     item
 }
 
 fn let_go(world: &mut World, player: Id, item: Id, velocity: Vec3) {
-    world.set(item, Launch(velocity));
     set(world, item, ItemState::World(in_front(&scene(world), player)), Some(player));
+    if let Some(mut flight) = world.of_mut::<Flight>(item) {
+        (flight.velocity, flight.spin) = (velocity, Vec3::Y.cross(velocity));
+    }
 }
 
 /// At arm's length, or as near as a wall allows.
@@ -138,6 +140,10 @@ fn in_front(scene: &Scene, player: Id) -> Spot {
 pub(super) fn set(world: &mut World, item: Id, state: ItemState, by: Option<Id>) {
     if let Some(mut own) = world.of_mut::<Item>(item) {
         own.state = state;
+    }
+    if let Some(mut flight) = world.of_mut::<Flight>(item) {
+        let safe = if let ItemState::OnSurface(spot) = state { Some(spot.at) } else { flight.safe };
+        *flight = Flight { safe, ..default() };
     }
     if let Some(spot) = state.spot() {
         world.set(item, Transform::from(spot));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
 use super::{Seed, scene, uses};
 use crate::{
@@ -13,18 +14,22 @@ use crate::{
     journal::{Event, log},
     lease::{Holder, Lease, LeaseInput},
     offer::Refusal,
+    save::Saved,
 };
 
 /// Who has asked for what since claims were last settled.
 #[derive(Resource, Default)]
 pub(super) struct Claims(BTreeMap<Id, Vec<Holder>>);
 
-#[derive(Resource)]
-struct Draw(Dice);
+#[derive(Resource, Serialize, Deserialize)]
+pub(super) struct Draw(Dice);
 
 /// The name of a lease's latest holder, who may have left by the time that it ends.
-#[derive(Component)]
-struct HolderName(String);
+#[derive(Component, Serialize, Deserialize)]
+pub(super) struct HolderName(String);
+
+impl Saved for Draw {}
+impl Saved for HolderName {}
 
 pub(super) fn open(world: &mut World) {
     world.insert_resource(Claims::default());

@@ -4,6 +4,7 @@
 //! and no iteration in hash order. So it can run faster than real time, and any failure replays.
 
 mod calls;
+mod checkpoints;
 mod connections;
 mod director;
 mod inputs;
@@ -12,6 +13,7 @@ mod items;
 mod leases;
 mod physics;
 mod readouts;
+mod roll;
 mod script;
 mod snapshots;
 mod staging;
@@ -24,7 +26,9 @@ use std::sync::Arc;
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_replicon::prelude::*;
 
+use self::connections::Connections;
 pub use self::{
+    roll::Admission,
     script::Tally,
     staging::{Seed, Shift},
     uses::Completed,
@@ -32,10 +36,13 @@ pub use self::{
 };
 use crate::{
     Content, Id, Scene,
-    clock::{Clock, SEND_EVERY, TICK},
+    clock::{Clock, SEND_EVERY, TICK, Tick},
     content::Loaded,
+    item::Item,
     journal::{Entry, Journal},
-    link::{Ending, Link},
+    link::{Bytes, Ending, Lane, Link},
+    player::Player,
+    save::{Checkpoint, RegisterState, ResumeError},
     wire,
 };
 
@@ -65,6 +72,9 @@ pub enum Phase {
 
 pub struct Host {
     world: World,
+    /// Counts calls of `tick`, also while the game's clock stands still.
+    age: Tick,
+    paused: bool,
 }
 
 #[derive(Resource, Default)]
@@ -78,8 +88,12 @@ impl Host {
         app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
         app.init_resource::<NextId>()
             .init_resource::<Journal>()
-            .init_resource::<connections::Connections>()
+            .init_resource::<Connections>()
             .init_resource::<leases::Claims>()
+            .init_resource::<Admission>()
+            .init_resource::<roll::Park>()
+            .add_observer(roll::note_parked)
+            .add_plugins(secrets)
             .insert_resource(staging::Lobby(lobby))
             .configure_sets(
                 HostTick,
@@ -107,7 +121,7 @@ impl Host {
             .add_systems(
                 HostTick,
                 (
-                    inputs::apply.in_set(Phase::Input),
+                    (inputs::apply, roll::advance).chain().in_set(Phase::Input),
                     (
                         leases::advance,
                         uses::advance,
@@ -127,23 +141,45 @@ impl Host {
             .add_plugins(rules);
         let mut world = wire::into_world(app);
         staging::open_lobby(&mut world);
-        Self { world }
+        Self { world, age: 0, paused: false }
+    }
+
+    /// A host that goes on from a checkpoint, with its players waiting for their connections.
+    pub fn resume(
+        content: Arc<Content>,
+        lobby: usize,
+        rules: impl Plugin,
+        checkpoint: &Checkpoint,
+    ) -> Result<Self, ResumeError> {
+        let mut host = Self::new(content, lobby, rules);
+        checkpoints::put_back(&mut host.world, checkpoint)?;
+        Ok(host)
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        checkpoints::take(&self.world)
     }
 
     /// Takes a new connection. It becomes a player once it has introduced itself.
     pub fn admit(&mut self, link: Box<dyn Link>) {
-        connections::admit(&mut self.world, link);
+        self.connections().admit(link);
     }
 
     /// Call this 60 times for each second of game time.
     pub fn tick(&mut self) {
         let world = &mut self.world;
-        world.resource_mut::<Clock>().0 += 1;
+        self.age += 1;
         world.resource_mut::<Time>().advance_by(TICK);
         world.resource_mut::<Time<Real>>().advance_by(TICK);
         connections::receive(world);
-        world.run_schedule(HostTick);
-        if world.resource::<Clock>().is_multiple_of(SEND_EVERY) {
+        // A shift with nobody connected waits for them.
+        let is_attended =
+            scene(world).level.is_lobby || world.resource::<Connections>().has_members();
+        if is_attended && !self.paused {
+            world.resource_mut::<Clock>().0 += 1;
+            world.run_schedule(HostTick);
+        }
+        if self.age.is_multiple_of(SEND_EVERY) {
             world.run_schedule(PreUpdate);
             world.run_schedule(PostUpdate);
             snapshots::send(world);
@@ -158,6 +194,40 @@ impl Host {
 
     pub fn return_to_lobby(&mut self) {
         staging::open_lobby(&mut self.world);
+    }
+
+    /// Stops the game's clock. Connections are still served.
+    pub fn pause(&mut self) {
+        self.paused = true;
+    }
+
+    /// Sends a player away, and lets their key in no more.
+    pub fn remove(&mut self, player: Id) {
+        connections::cut(&mut self.world, player, Ending::Removed);
+        roll::remove(&mut self.world, player);
+    }
+
+    /// Ends every connection, and leaves the state as it is.
+    pub fn close(&mut self, why: &Ending) {
+        self.connections()
+            .all
+            .drain(..)
+            .for_each(|mut connection| connection.link.close(why.clone()));
+    }
+
+    /// Sends something of the game's own to a player, which the kit does not read.
+    pub fn send_note(&mut self, player: Id, note: Bytes) {
+        if let Some(connection) = self.connections().of(player) {
+            connection.outbox.put(&*connection.link, Lane::Reliable, &wire::ToClient::Note(note));
+        }
+    }
+
+    pub fn take_notes(&mut self) -> Vec<(Id, Bytes)> {
+        std::mem::take(&mut self.connections().notes)
+    }
+
+    fn connections(&mut self) -> &mut Connections {
+        self.world.resource_mut::<Connections>().into_inner()
     }
 
     pub fn scene(&self) -> Scene<'_> {
@@ -185,8 +255,29 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        connections::close_all(&mut self.world, &Ending::HostLeft);
+        self.close(&Ending::HostLeft);
     }
+}
+
+/// The state that only the host has. Its names are part of the save format.
+fn secrets(app: &mut App) {
+    app.register_required_components::<Player, inputs::Intent>()
+        .register_required_components::<Player, vitals::Harm>()
+        .register_required_components::<Item, physics::Flight>()
+        .saved::<roll::Owner>("owner")
+        .saved::<roll::Parked>("parked")
+        .saved::<vitals::Harm>("harm")
+        .saved::<physics::Flight>("flight")
+        .saved::<leases::HolderName>("holder_name")
+        .saved::<uses::TurnedBy>("turned_by")
+        .saved_resource::<Admission>("admission")
+        .saved_resource::<Journal>("report")
+        .saved_resource::<Tally>("tally")
+        .saved_resource::<script::Remembered>("remembered")
+        .saved_resource::<leases::Draw>("lease_dice")
+        .saved_resource::<stock::Supplies>("supplies")
+        .saved_resource::<director::Directing>("director")
+        .saved_resource::<readouts::Secrets>("readouts");
 }
 
 /// The scene in a host's world, which always has one.

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use rapier3d::prelude::{
     ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
 };
+use serde::{Deserialize, Serialize};
 
 use super::scene;
 use crate::{
@@ -15,22 +16,28 @@ use crate::{
     item::{Item, ItemState, Spot},
     level::{Block, Solid, WALL},
     movement::RADIUS,
+    save::Saved,
 };
 
 /// The speed in m/s at which a foot sends an item sliding.
 const KICK: f32 = 1.2;
 
-/// The velocity that an item has when it is next let go.
-#[derive(Component, Default, PartialEq)]
-pub(super) struct Launch(pub Vec3);
+/// With an item's state and `Transform`, all that its body is made from.
+#[derive(Component, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Flight {
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    /// The last place where it lay still and could be reached.
+    pub safe: Option<Vec3>,
+}
+
+impl Saved for Flight {}
 
 #[derive(Resource, Default)]
 pub(super) struct Physics {
     world: PhysicsWorld,
     /// Each loose item's body, and the spot of the state that it stands for.
     bodies: BTreeMap<Id, (RigidBodyHandle, Spot)>,
-    /// The last place where each item lay still and could be reached.
-    safe: BTreeMap<Id, Vec3>,
     doors: Vec<(usize, ColliderHandle)>,
 }
 
@@ -69,10 +76,15 @@ pub(super) fn has_body(world: &World, item: Id) -> bool {
     world.resource::<Physics>().bodies.contains_key(&item)
 }
 
+/// Makes the bodies of a resumed game before its first tick.
+pub(super) fn resume(world: &mut World) {
+    world.resource_scope(|world, mut physics: Mut<Physics>| physics.derive_bodies(&scene(world)));
+}
+
 pub(super) fn step(world: &mut World) {
     world.resource_scope(|world, mut physics: Mut<Physics>| {
         let scene = scene(world);
-        let launched = physics.derive_bodies(&scene);
+        physics.derive_bodies(&scene);
         physics.follow_doors(&scene);
         physics.kick(&scene);
         let awake =
@@ -86,46 +98,40 @@ pub(super) fn step(world: &mut World) {
         if !moving.is_empty() {
             physics.world.step();
         }
-        launched.into_iter().for_each(|item| world.set(item, Launch::default()));
+
         moving.into_iter().for_each(|item| physics.read_back(world, item));
     });
 }
 
 impl Physics {
-    /// An item has a body exactly while its state is `World`. Returns those that got a new one.
-    fn derive_bodies(&mut self, scene: &Scene) -> Vec<Id> {
+    /// An item has a body exactly while its state is `World`.
+    fn derive_bodies(&mut self, scene: &Scene) {
         let state = |id: Id| scene.get::<Item>(id).map(|item| item.state);
         for (_, (body, _)) in
             self.bodies.extract_if(.., |id, (_, spot)| state(*id) != Some(ItemState::World(*spot)))
         {
             self.world.remove_body(body);
         }
-        self.safe.retain(|id, _| state(*id).is_some());
-        let mut launched = Vec::new();
         for (id, item) in scene.items() {
-            match item.state {
-                ItemState::World(spot) if !self.bodies.contains_key(&id) => {
-                    let kind = &scene.content.items[usize::from(item.kind)];
-                    let velocity = scene.get::<Launch>(id).map_or(Vec3::ZERO, |launch| launch.0);
-                    let body = RigidBodyBuilder::dynamic()
-                        .pose(Pose::from_parts(spot.at, spot.turned))
-                        .linvel(velocity)
-                        .angvel(Vec3::Y.cross(velocity))
-                        .angular_damping(1.5)
-                        .ccd_enabled(true);
-                    let Vec3 { x, y, z } = kind.model.half_size.max(Vec3::splat(0.02));
-                    let collider = ColliderBuilder::cuboid(x, y, z)
-                        .mass(kind.mass)
-                        .friction(0.8)
-                        .restitution(0.15);
-                    self.bodies.insert(id, (self.world.insert(body, collider).0, spot));
-                    launched.push(id);
-                }
-                ItemState::OnSurface(spot) => _ = self.safe.insert(id, spot.at),
-                _ => {}
+            if let ItemState::World(spot) = item.state
+                && !self.bodies.contains_key(&id)
+                && let Some((at, flight)) = scene.get::<Transform>(id).zip(scene.get::<Flight>(id))
+            {
+                let kind = &scene.content.items[usize::from(item.kind)];
+                let body = RigidBodyBuilder::dynamic()
+                    .pose(Pose::from_parts(at.translation, at.rotation))
+                    .linvel(flight.velocity)
+                    .angvel(flight.spin)
+                    .angular_damping(1.5)
+                    .ccd_enabled(true);
+                let Vec3 { x, y, z } = kind.model.half_size.max(Vec3::splat(0.02));
+                let collider = ColliderBuilder::cuboid(x, y, z)
+                    .mass(kind.mass)
+                    .friction(0.8)
+                    .restitution(0.15);
+                self.bodies.insert(id, (self.world.insert(body, collider).0, spot));
             }
         }
-        launched
     }
 
     /// A door that shuts sweeps what lies in its way to the nearer side.
@@ -188,19 +194,24 @@ impl Physics {
             !scene.level.space.is_solid(spot.at, &|_| false)
                 && paths.stand_by(room, &block, *scene.rules.reach).is_some()
         };
+        let mut safe = scene.get::<Flight>(item).and_then(|flight| flight.safe);
         let state = match room {
-            Some(_) if !body.is_sleeping() => return world.set(item, Transform::from(spot)),
+            Some(_) if !body.is_sleeping() => {
+                world.set(item, Flight { velocity: body.linvel(), spin: body.angvel(), safe });
+                return world.set(item, Transform::from(spot));
+            }
             Some(room) if within_reach(room) => {
-                self.safe.insert(item, spot.at);
+                safe = Some(spot.at);
                 self.bodies.insert(item, (handle, spot));
                 spot
             }
             _ => {
-                let safe = self.safe.get(&item).copied().unwrap_or_else(|| scene.level.arrival(0));
+                let safe = safe.unwrap_or_else(|| scene.level.arrival(0));
                 Spot { at: safe + Vec3::Y * 0.3, turned: Quat::IDENTITY, ..spot }
             }
         };
         world.set(item, Item { kind, state: ItemState::World(state) });
         world.set(item, Transform::from(state));
+        world.set(item, Flight { safe, ..default() });
     }
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use rand::{RngExt, seq::IndexedRandom};
+use serde::{Deserialize, Serialize};
 
 use super::{Seed, Tally, scene, staged};
 use crate::{
@@ -12,19 +13,20 @@ use crate::{
     journal::{Event, log},
     level::{Puzzle, Readout},
     readout::{Reading, Shown},
+    save::{Remap, Saved},
     stage::{Flags, Stepped, Steps},
 };
 
 /// How far away a screen can be read, in metres.
 const READING_DISTANCE: f32 = 5.0;
 
-#[derive(Resource)]
-struct Secrets {
+#[derive(Resource, Serialize, Deserialize)]
+pub(super) struct Secrets {
     dice: Dice,
     each: Vec<Secret>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Secret {
     /// The cue, or the low end of the band. It is drawn when the screen is first attended.
     asked: Option<u8>,
@@ -39,6 +41,13 @@ enum Verdict {
     Open,
     Right,
     Wrong,
+}
+
+impl Saved for Secrets {
+    /// In changed content a cue's number may mean another cue, so the step under way is drawn again.
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(if remap.is_same { self } else { Self { each: fresh?.each.clone(), ..self } })
+    }
 }
 
 pub(super) fn open(world: &mut World) {

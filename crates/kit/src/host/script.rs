@@ -2,26 +2,45 @@
 
 use bevy::prelude::*;
 use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
 use super::{Seed, director, scene, staged};
 use crate::{
-    condition::{Fact, Memory},
+    condition::{Condition, Fact, Memory},
     id::ById,
     journal::{Event, log},
     level::{Amounts, Script, Source},
+    save::{Remap, Saved},
     stage::{Hazard, Meters, Notice, Signals},
 };
 
 /// The exact value of each of the level's meters. Conditions and clients see them rounded down.
-#[derive(Resource)]
+#[derive(Resource, Serialize, Deserialize)]
 pub struct Tally(pub Vec<f32>);
 
-#[derive(Resource)]
-struct Remembered {
+#[derive(Resource, Serialize, Deserialize)]
+pub(super) struct Remembered {
     signals: Vec<Memory>,
     /// For each trigger, its memory and whether it held on the last tick.
     triggers: Vec<(Memory, bool)>,
-    objectives: Vec<&'static str>,
+    /// For each signal that is an objective's, whether it was done when it was last logged.
+    objectives: Vec<Option<bool>>,
+}
+
+impl Saved for Tally {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(Self(remap.meters.carry(self.0, &fresh?.0)))
+    }
+}
+
+impl Saved for Remembered {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        Some(Self {
+            signals: remap.signals.carry(self.signals, &fresh?.signals),
+            triggers: remap.triggers.carry(self.triggers, &fresh?.triggers),
+            objectives: remap.signals.carry(self.objectives, &fresh?.objectives),
+        })
+    }
 }
 
 impl Tally {
@@ -50,7 +69,7 @@ pub(super) fn open(world: &mut World) {
     let remembered = Remembered {
         signals: vec![default(); script.signals.len()],
         triggers: vec![default(); script.triggers.len()],
-        objectives: vec![""; script.objectives.len()],
+        objectives: vec![None; script.signals.len()],
     };
     world.insert_resource(tally);
     world.insert_resource(remembered);
@@ -86,16 +105,14 @@ fn publish_meters(world: &mut World, script: &Script) {
 fn work_out_signals(world: &mut World, script: &Script, memories: &mut [Memory]) {
     let scene = scene(world);
     let Signals(mut values) = scene.get(scene.stage_id).cloned().unwrap_or_default();
-    let crew = std::cell::OnceCell::new();
     for &index in &script.signal_order {
         let fact = |fact| match fact {
             Fact::Signal(signal) => values[signal],
-            Fact::Compare { number: crate::condition::Number::Crew, relation, to } => {
-                relation.holds(*crew.get_or_init(|| scene.crew() as f32), to)
-            }
             _ => scene.fact(fact),
         };
         values[index] = match &script.signals[index].source {
+            // Its value says so, even if it was latched under other content.
+            Source::Wired(Condition::Latch(_)) if values[index] => true,
             Source::Wired(condition) => condition.advance(&fact, scene.now, &mut memories[index]),
             Source::Drawn => values[index],
             Source::Readout(readout) => {
@@ -107,17 +124,16 @@ fn work_out_signals(world: &mut World, script: &Script, memories: &mut [Memory])
     world.set(scene.stage_id, Signals(values));
 }
 
-fn log_objectives(world: &mut World, script: &Script, logged: &mut [&'static str]) {
+fn log_objectives(world: &mut World, script: &Script, logged: &mut [Option<bool>]) {
     let scene = scene(world);
     let mut events = Vec::new();
-    for (objective, logged) in script.objectives.iter().zip(logged) {
-        let state = match (scene.signal(objective.signal), scene.holds(&objective.when)) {
-            (true, _) => "done",
-            (false, true) => "open",
-            (false, false) => continue,
-        };
-        if std::mem::replace(logged, state) != state {
-            let id = script.signals[objective.signal].id.clone();
+    for objective in &script.objectives {
+        let done = scene.signal(objective.signal);
+        if (done || scene.holds(&objective.when))
+            && logged[objective.signal].replace(done) != Some(done)
+        {
+            let (id, state) =
+                (script.signals[objective.signal].id.clone(), if done { "done" } else { "open" });
             events.push(Event::Objective { id, text: objective.text.clone(), state });
         }
     }

@@ -13,7 +13,7 @@ use crate::{
 const POSES_IN_A_FRAME: usize = 48;
 
 pub(super) fn send(world: &mut World) {
-    let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().0);
+    let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().all);
     let replicated: Vec<_> = world.resource_mut::<ServerMessages>().drain_sent().collect();
     let channels = world.resource::<RepliconChannels>().server_channels();
     let scene = scene(world);
@@ -24,10 +24,12 @@ pub(super) fn send(world: &mut World) {
     for connection in &mut connections {
         let Some(member) = connection.member else { continue };
         let (outbox, link) = (&mut connection.outbox, &mut *connection.link);
+        let applied = scene.get::<Intent>(member.player).map_or(0, Intent::applied);
         let own = OwnState {
             tick: scene.now,
             stage: scene.stage_id,
-            applied: scene.get::<Intent>(member.player).map_or(0, Intent::applied),
+            applied,
+            look: (applied == 0).then(|| scene.body(member.player).look.into()),
             body: scene.body(member.player).into(),
             readings: readouts::readable_by(world, member.player).collect(),
         };
@@ -46,5 +48,5 @@ pub(super) fn send(world: &mut World) {
         }
         outbox.flush(link);
     }
-    world.resource_mut::<Connections>().0 = connections;
+    world.resource_mut::<Connections>().all = connections;
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::{StageOpened, despawn, inputs::Intent, now, scene, spawn, uses, vitals};
+use super::{StageOpened, despawn, inputs::Intent, now, roll, scene, spawn, uses, vitals::Harm};
 use crate::{
     Id, Scene,
     call::{Calling, Errand},
@@ -13,7 +13,7 @@ use crate::{
     id::{ById, Index},
     journal::{Event, Journal, log},
     movement::Body,
-    player::{Player, Told},
+    player::{Player, Presence, Told, Vitals},
     report::Report,
     stage::{Flags, Outcome, Sign, Stage},
     turn::Turn,
@@ -33,7 +33,7 @@ pub struct Shift {
 
 /// The seed of the stage. It is never sent, because every secret follows from it.
 #[derive(Resource)]
-pub struct Seed(u64);
+pub struct Seed(pub(super) u64);
 
 #[derive(Resource)]
 pub(super) struct Lobby(pub usize);
@@ -61,7 +61,7 @@ pub(super) fn open_shift(world: &mut World, shift: Shift) {
     world.run_schedule(StageOpened);
 }
 
-fn set_stage(world: &mut World, shift: Shift) -> Id {
+pub(super) fn set_stage(world: &mut World, shift: Shift) -> Id {
     let (players, rest): (Vec<Id>, Vec<Id>) =
         world.resource::<Index>().keys().partition(|id| world.of::<Player>(**id).is_some());
     players.iter().for_each(|player| uses::cancel_all_of(world, *player));
@@ -85,17 +85,21 @@ fn set_stage(world: &mut World, shift: Shift) -> Id {
     world.insert_resource(seed);
     world.flush();
 
-    for player in players {
-        let seat = world.of::<Player>(player).map_or(0, |player| player.seat);
-        world.set(player, Body { feet: level.arrival(seat), ..default() });
-        vitals::stand(world, player, 0.0);
-        world.set(player, Told::default());
-        world.set(player, Calling::default());
-        world.set(player, Errand::default());
-        world.set(player, Turn::Resting);
-        if let Some(mut intent) = world.of_mut::<Intent>(player) {
-            intent.press.armed = false;
-        }
+    roll::clear_pockets(world);
+    let mut everyone = world.query::<(Entity, &Player, &Presence)>();
+    for (entity, seat, presence) in everyone
+        .iter(world)
+        .map(|(entity, player, presence)| (entity, player.seat, *presence))
+        .collect::<Vec<_>>()
+    {
+        let (body, presence) = (
+            Body { feet: level.arrival(seat), ..default() },
+            Presence { ready: false, ..presence },
+        );
+        let unmarked = <(Vitals, Harm, Told, Calling, Errand, Turn)>::default();
+        let mut player = world.entity_mut(entity);
+        player.insert((body, presence, unmarked));
+        player.get_mut::<Intent>().into_iter().for_each(|mut intent| intent.press.armed = false);
     }
     stage
 }
@@ -110,7 +114,7 @@ pub(super) fn conclude(world: &mut World) {
         Some(_) => return,
         None if scene.holds(&script.lose) => (Outcome::Lost, "lost"),
         None if scene.holds(&script.win) => (Outcome::Won, "won"),
-        None if all_down() => (Outcome::Lost, "all_down"),
+        None if all_down() && !roll::expects_anyone_standing(world) => (Outcome::Lost, "all_down"),
         None => return,
     };
     let verdict =

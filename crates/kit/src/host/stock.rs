@@ -2,19 +2,24 @@
 
 use bevy::prelude::*;
 use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
 use super::{Seed, items, scene, staged};
 use crate::{
     Id,
     clock::{Tick, ticks},
+    id::ById,
     item::{Item, ItemState, Spot},
+    save::{Remap, Saved},
 };
 
 /// The most items that one restocking place has about. Then it recalls one that lies somewhere.
 const MOST_ABOUT: usize = 4;
 
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Serialize, Deserialize)]
 pub(super) struct Supplies(Vec<Supply>);
+
+#[derive(Clone, Serialize, Deserialize)]
 
 struct Supply {
     /// Where the middle of its item lies.
@@ -25,6 +30,13 @@ struct Supply {
     stocked: Option<Tick>,
 }
 
+impl Saved for Supplies {
+    fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
+        let supplies = remap.stock.carry(self.0, &fresh?.0).into_iter().zip(&fresh?.0);
+        Some(Self(supplies.map(|(saved, fresh)| Supply { place: fresh.place, ..saved }).collect()))
+    }
+}
+
 pub(super) fn open(world: &mut World) {
     let (scene, mut dice) = (scene(world), world.resource::<Seed>().dice("stock"));
     let supplies = scene.level.stock.iter().map(|stock| {
@@ -33,7 +45,6 @@ pub(super) fn open(world: &mut World) {
         Supply { place, about: Vec::new(), stocked: None }
     });
     world.insert_resource(Supplies(supplies.collect()));
-    supply(world);
 }
 
 pub(super) fn supply(world: &mut World) {
@@ -69,7 +80,7 @@ pub(super) fn supply(world: &mut World) {
 
 impl Supply {
     fn is_stocked(&mut self, world: &World, now: Tick) -> bool {
-        self.about.retain(|item| crate::id::ById::of::<Item>(world, *item).is_some());
+        self.about.retain(|item| world.of::<Item>(*item).is_some());
         let there = self
             .about
             .iter()
@@ -82,5 +93,5 @@ impl Supply {
 }
 
 fn spot(world: &World, item: Id) -> Option<Spot> {
-    crate::id::ById::of::<Item>(world, item)?.state.spot()
+    world.of::<Item>(item)?.state.spot()
 }

@@ -1,6 +1,7 @@
 //! Turns presses into uses, and carries each use through to its end.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{inputs::Intent, items, leases, now, scene, vitals};
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
     level::{Action, Manner},
     offer::{Offer, Refusal},
     player::Told,
+    save::Saved,
     stage::Flags,
     turn::{Deed, Turn, TurnInput},
 };
@@ -24,8 +26,10 @@ pub struct Completed {
 }
 
 /// The name of the player who last turned a thing.
-#[derive(Component)]
-struct TurnedBy(String);
+#[derive(Component, Serialize, Deserialize)]
+pub(super) struct TurnedBy(String);
+
+impl Saved for TurnedBy {}
 
 /// Claims the target of each fresh press, or says why not.
 pub(super) fn press(world: &mut World, players: &mut QueryState<(&Id, &Intent)>) {

@@ -1,6 +1,7 @@
 //! Harm, going down, and getting up again.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Tally, items, scene, staged, uses};
 use crate::{
@@ -10,11 +11,14 @@ use crate::{
     journal::{Event, log},
     movement::Body,
     player::{Player, Vitals},
+    save::Saved,
 };
 
 /// Exact, from 0 to 100. [`Vitals`] carries it rounded, so that it is sent only now and then.
-#[derive(Component, Default, PartialEq)]
+#[derive(Component, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Harm(pub f32);
+
+impl Saved for Harm {}
 
 /// Adds to a standing player's harm, or takes from it. At 100 they go down.
 pub fn hurt(world: &mut World, player: Id, amount: f32) {
@@ -29,7 +33,7 @@ pub fn hurt(world: &mut World, player: Id, amount: f32) {
     let until = scene.now + ticks(*scene.rules.downed_seconds);
     uses::cancel_all_of(world, player);
     world.set(player, Vitals::Downed { until });
-    items::spill(world, player, |kind| kind.essential);
+    items::spill(world, player, |kind, in_hand| in_hand || kind.essential);
     log_player(world, player, "downed");
 }
 
@@ -38,7 +42,7 @@ pub(super) fn revive(world: &mut World, player: Id) {
     log_player(world, player, "revived");
 }
 
-pub(super) fn stand(world: &mut World, player: Id, harm: f32) {
+fn stand(world: &mut World, player: Id, harm: f32) {
     world.set(player, Harm(harm));
     world.set(player, Vitals::Standing { harm: harm as u8 });
 }

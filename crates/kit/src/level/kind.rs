@@ -85,6 +85,10 @@ pub(super) fn thing(
     let mut change = |file, text: &Text| wiring.change(file, text, &own.flags);
     Thing {
         id: site.id.as_ref().map(|id| id.get_ref().clone()).unwrap_or_default(),
+        key: site
+            .id
+            .as_ref()
+            .map_or_else(|| format!("{}/{}", site.room_id, site.is), |id| id.get_ref().clone()),
         name: own.fill(kind.name.as_ref().unwrap_or(site.is.get_ref())),
         tags: kind.tags.iter().map(|tag| own.fill(tag)).collect(),
         placed: site.placed.clone(),

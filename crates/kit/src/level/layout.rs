@@ -39,6 +39,8 @@ pub(super) struct Site<'a> {
     pub maybe: &'a Option<Text>,
     pub spared: bool,
     pub door: Option<usize>,
+    /// For a door, those of both its rooms.
+    pub room_id: String,
     pub placed: Placed,
 }
 
@@ -126,6 +128,7 @@ impl<'a> Surveyor<'a, '_, '_> {
                     maybe,
                     spared: *spared,
                     door: None,
+                    room_id: self.layout.rooms[room].id.clone(),
                     placed,
                 };
                 self.layout.sites.push(site);
@@ -172,6 +175,7 @@ impl<'a> Surveyor<'a, '_, '_> {
                     maybe,
                     spared: false,
                     door: doorway,
+                    room_id: format!("{}+{}", between[0], between[1]),
                     placed,
                 };
                 self.layout.sites.push(site);

@@ -119,6 +119,8 @@ pub struct Gauge {
 /// Fires each time that its condition becomes true.
 #[derive(Debug)]
 pub struct Trigger {
+    /// What a save knows it by: its condition as written.
+    pub(crate) key: String,
     pub when: Condition,
     pub say: Option<String>,
     pub add: Amounts,
@@ -226,6 +228,7 @@ pub(super) fn compile(file: usize, def: &LevelDef, wiring: &mut Wiring) -> Scrip
             .collect(),
         triggers: (def.trigger.iter())
             .map(|def| Trigger {
+                key: def.when.get_ref().clone(),
                 when: wiring.timed(file, &def.when, None),
                 say: def.say.clone(),
                 add: wiring.amounts(file, &def.add),

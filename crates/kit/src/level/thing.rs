@@ -17,6 +17,8 @@ use crate::{
 pub struct Thing {
     /// What the level calls it; empty if nothing refers to it.
     pub id: String,
+    /// What a save knows it by: its id, or else its room and kind.
+    pub(crate) key: String,
     pub name: String,
     pub tags: Vec<String>,
     pub placed: Placed,

@@ -108,7 +108,9 @@ impl Link for End {
     }
 
     fn route(&self) -> Route {
-        Route { path: Path::Local, round_trip_ms: self.conditions.round_trip_ms as u16 }
+        // One with a delay stands for a real network.
+        let round_trip_ms = self.conditions.round_trip_ms as u16;
+        Route { path: if round_trip_ms == 0 { Path::Local } else { Path::Direct }, round_trip_ms }
     }
 
     fn ended(&self) -> Option<Ending> {

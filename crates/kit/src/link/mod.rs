@@ -87,10 +87,24 @@ pub enum Ending {
     BadName(String),
     #[error("The connection to the host was lost. Join again with the same ticket.")]
     Lost,
-    #[error("The host has closed the lobby.")]
+    #[error("The host has closed the lobby. Ask them to continue it, or host one of your own.")]
     HostLeft,
     #[error("You left the lobby.")]
     Left,
-    #[error("The other side sent something that this version cannot read.")]
+    #[error(
+        "The other side sent something that this version cannot read. Check that you both run the same one."
+    )]
     Garbled,
+    #[error("The host has locked the lobby. Ask them to unlock it, and join again.")]
+    Locked,
+    #[error(
+        "The host has removed you from this lobby. You can host one of your own, or join another."
+    )]
+    Removed,
+    #[error("You have joined this lobby again from somewhere else. Carry on there.")]
+    Replaced,
+    #[error("The host has stopped, and saved the game. Join with the same ticket when it is back.")]
+    Suspended,
+    #[error("The lobby has moved to another host. Join it with this ticket: {0}")]
+    Moved(String),
 }

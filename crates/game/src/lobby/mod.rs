@@ -1,0 +1,290 @@
+//! A host with all that surrounds it: its own bots, its reception, its saves, and the starting of shifts.
+
+mod closing;
+mod hosting;
+mod reception;
+
+use std::{io, sync::Arc};
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    Bot, Client, Content, Host, Id,
+    client::{Introduction, Status},
+    clock::{Tick, ticks},
+    content::Difficulty,
+    dice::dice,
+    host::{Admission, Shift},
+    link::{Conditions, Ending, Link, PeerKey, memory_link},
+    player::{MAX_PLAYERS, Presence},
+    save::{Checkpoint, ResumeError},
+};
+use rand::RngExt;
+
+use self::closing::Closing;
+pub use self::{
+    hosting::Hosting,
+    reception::{Listening, Reception},
+};
+use crate::{
+    note::Note,
+    office::{self, Office},
+    saves::{Save, SaveFolder, Saver},
+};
+
+pub const BOT_NAMES: [&str; MAX_PLAYERS] =
+    ["Bolt", "Widget", "Gasket", "Sprocket", "Rivet", "Dynamo", "Toggle", "Ohm"];
+const SAVE_EVERY: Tick = ticks(4.0);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setup {
+    /// The level to start once `players` are in the lobby. With none, the crew uses the job board.
+    pub shift: Option<usize>,
+    pub players: usize,
+    /// The first shift's seed. Those of later shifts follow from it.
+    pub seed: u64,
+    pub difficulty: Difficulty,
+    /// With none, a player who starts a shift alone gets one.
+    pub bots: Option<usize>,
+}
+
+pub struct Lobby {
+    /// Declared first, so that it says goodbye while the reception can still send that.
+    pub host: Host,
+    /// The player whose process this is. None on a dedicated host.
+    pub(crate) resident: Option<(PeerKey, String)>,
+    reception: Option<Box<dyn Reception>>,
+    saver: Option<Saver>,
+    closing: Closing,
+    content: Arc<Content>,
+    bots: Vec<(Client, Bot)>,
+    links_made: u64,
+    age: Tick,
+}
+
+fn rules(office: Office) -> impl Plugin {
+    move |app: &mut App| {
+        app.insert_resource(office.clone()).add_plugins((office::plugin, oddshift_reactor::plugin));
+    }
+}
+
+impl Lobby {
+    pub fn new(content: Arc<Content>, setup: Setup) -> Self {
+        let rules = rules(Office::new(&content, setup));
+        Self::around(Host::new(content.clone(), office::level(&content), rules), content)
+    }
+
+    /// Goes on from a checkpoint. Its own bots come back at once, and its players as they connect.
+    pub fn resume(content: Arc<Content>, checkpoint: &Checkpoint) -> Result<Self, ResumeError> {
+        let rules = rules(Office::new(&content, default()));
+        Ok(Self::around(
+            Host::resume(content.clone(), office::level(&content), rules, checkpoint)?,
+            content,
+        ))
+    }
+
+    fn around(host: Host, content: Arc<Content>) -> Self {
+        let (resident, reception, saver, closing, bots) = default();
+        let mut lobby = Self {
+            host,
+            resident,
+            reception,
+            saver,
+            closing,
+            content,
+            bots,
+            links_made: 0,
+            age: 0,
+        };
+        for name in lobby.office().bots.clone() {
+            lobby.connect_bot(&name);
+        }
+        lobby
+    }
+
+    /// Opens the lobby to others. Until then it has no socket.
+    pub fn open(&mut self, reception: Box<dyn Reception>) {
+        self.reception = Some(reception);
+    }
+
+    pub fn ticket(&self) -> Option<String> {
+        self.reception.as_ref().map(|reception| reception.ticket())
+    }
+
+    /// Saves now, every four seconds, and at the end.
+    pub fn save_in(&mut self, mut folder: SaveFolder) -> io::Result<()> {
+        folder.write(&self.save())?;
+        self.saver = Some(Saver::spawn(folder));
+        Ok(())
+    }
+
+    /// Why the game is not being saved, while that is so.
+    pub fn save_trouble(&self) -> Option<String> {
+        self.saver.as_ref()?.trouble()
+    }
+
+    fn save(&self) -> Save {
+        let listening = self.reception.as_ref().and_then(|reception| reception.listening());
+        Save { listening, resident: self.resident.clone(), game: self.host.checkpoint() }
+    }
+
+    fn save_now(&self) {
+        if let Some(saver) = &self.saver {
+            saver.save(self.save());
+        }
+    }
+
+    /// The client's end of a new link to this lobby, inside this process.
+    pub fn connect(&mut self, key: PeerKey, conditions: Conditions) -> Box<dyn Link> {
+        self.links_made += 1;
+        let [near, far] =
+            memory_link(key, conditions, self.office().seed.wrapping_add(self.links_made << 32));
+        self.host.admit(near);
+        far
+    }
+
+    pub fn tick(&mut self) {
+        self.age += 1;
+        while let Some(link) = self.reception.as_mut().and_then(|reception| reception.accept()) {
+            self.host.admit(link);
+        }
+        for (client, bot) in &mut self.bots {
+            bot.play(client);
+            client.tick();
+        }
+        self.host.tick();
+        for (player, note) in self.host.take_notes() {
+            match Note::read(&note) {
+                Some(Note::BotWanted) if self.host.scene().crew() == 1 => self.add_bot(),
+                Some(Note::Ticket(ticket)) if self.has_asked(player) => {
+                    self.shut(&Ending::Moved(ticket))
+                }
+                Some(Note::CannotTakeOver) if self.has_asked(player) => self.ask_the_next(),
+                _ => {}
+            }
+        }
+        if self.is_open() {
+            self.forget_refused_bots();
+            self.start_if_due();
+            if self.age.is_multiple_of(SAVE_EVERY) {
+                self.save_now();
+            }
+        }
+        self.go_on_closing();
+    }
+
+    pub fn office(&self) -> &Office {
+        self.host.world().resource()
+    }
+
+    fn office_mut(&mut self) -> &mut Office {
+        self.host.world_mut().resource_mut::<Office>().into_inner()
+    }
+
+    /// For the next shift.
+    pub fn set_difficulty(&mut self, difficulty: Difficulty) {
+        self.office_mut().difficulty = difficulty;
+    }
+
+    pub fn is_locked(&self) -> bool {
+        self.host.world().resource::<Admission>().locked
+    }
+
+    /// Locked, it lets in only those who already have a character here.
+    pub fn set_locked(&mut self, locked: bool) {
+        self.host.world_mut().resource_mut::<Admission>().locked = locked;
+        self.save_now();
+    }
+
+    /// Makes every earlier ticket useless. The crew is sent the new one, to get back in with.
+    pub fn renew_ticket(&mut self) {
+        let Some(reception) = &mut self.reception else { return };
+        reception.renew();
+        let note = Note::Ticket(reception.ticket()).write();
+        for player in self.host.scene().players().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.host.send_note(player, note.clone());
+        }
+        self.save_now();
+    }
+
+    /// Sends a player away for good, or one of the lobby's own bots away.
+    pub fn remove(&mut self, player: Id) {
+        match self.own_bot(player) {
+            Some(index) => {
+                self.bots.remove(index);
+                self.office_mut().bots.remove(index);
+            }
+            None => self.host.remove(player),
+        }
+        self.save_now();
+    }
+
+    /// Does nothing if there is no seat for it.
+    pub fn add_bot(&mut self) {
+        if let Some(name) =
+            BOT_NAMES.into_iter().find(|name| !self.office().bots.iter().any(|own| own == name))
+        {
+            self.office_mut().bots.push(name.into());
+            self.connect_bot(name);
+        }
+    }
+
+    fn connect_bot(&mut self, name: &str) {
+        let link = self.connect(PeerKey::named(name), default());
+        self.host.world_mut().resource_mut::<Admission>().invited.insert(PeerKey::named(name));
+        self.bots.push((
+            Client::new(self.content.clone(), link, Introduction::bot(name)),
+            Bot::default(),
+        ));
+    }
+
+    fn own_bot(&self, player: Id) -> Option<usize> {
+        self.bots.iter().position(|(client, _)| client.view().is_some_and(|(_, id)| id == player))
+    }
+
+    fn forget_refused_bots(&mut self) {
+        while let Some(index) =
+            self.bots.iter().position(|(client, _)| matches!(client.status(), Status::Ended(_)))
+        {
+            self.bots.remove(index);
+            self.office_mut().bots.remove(index);
+        }
+    }
+
+    fn start_if_due(&mut self) {
+        let (scene, office) = (self.host.scene(), self.office());
+        if !scene.level.is_lobby {
+            return;
+        }
+        let people = || scene.players().filter(|(_, player)| !player.bot);
+        let all_ready = people().next().is_some()
+            && people().all(|(id, _)| scene.get::<Presence>(id).is_some_and(|own| own.ready));
+        if !(office.taken
+            || all_ready
+            || office.starts_with.is_some_and(|players| scene.crew() >= players))
+        {
+            return;
+        }
+        // Every shift has jobs for two. The shift waits the few ticks that the bot takes to join.
+        if scene.crew() == 1 && office.gives_company && self.bots.is_empty() {
+            self.add_bot();
+        }
+        if self.bots.iter().any(|(client, _)| client.status() == Status::Joining) {
+            return;
+        }
+        let office = self.office_mut();
+        let shift = Shift { level: office.shift, difficulty: office.difficulty, seed: office.seed };
+        (office.seed, office.taken, office.starts_with) =
+            (dice(shift.seed, "next shift").random(), false, None);
+        self.host.start(shift);
+    }
+}
+
+impl Drop for Lobby {
+    fn drop(&mut self) {
+        if !self.is_closed() {
+            // A dedicated host that saves is expected back, so its players keep trying.
+            let dedicated = self.saver.is_some() && self.resident.is_none();
+            self.shut(&if dedicated { Ending::Suspended } else { Ending::HostLeft });
+        }
+    }
+}
