@@ -19,7 +19,7 @@ use tokio::{
 use crate::{
     Identity, Ticket,
     endpoint::{self, ALPN},
-    quic_link::{self, Fate, Pump, QuicLink, Wire},
+    quic_link::{self, Fate, Pump, Wire},
     worker::{self, Carriers, Worker},
 };
 
@@ -49,26 +49,14 @@ impl Dialler {
 
     /// Returns at once. If the host cannot be reached or refuses, the link ends and says why.
     pub fn dial(&self, ticket: &Ticket) -> Box<dyn Link> {
-        Box::new(self.link(ticket))
-    }
-
-    fn link(&self, ticket: &Ticket) -> QuicLink {
         let (dials, _) = self.line.get_or_init(|| {
             let (dials, queue) = mpsc::unbounded_channel();
             (dials, Worker::spawn(serve(self.identity.secret(), queue)))
         });
         let (link, pump) = quic_link::pair(ticket.host);
         _ = dials.send((ticket.clone(), pump));
-        link
+        Box::new(link)
     }
-}
-
-/// Dials once, under a key that is then forgotten.
-pub fn join(ticket: &Ticket) -> Box<dyn Link> {
-    let dialler = Dialler::new(Identity::throwaway());
-    let mut link = dialler.link(ticket);
-    link.dialler = Some(dialler);
-    Box::new(link)
 }
 
 /// An endpoint that knows one relay, or none. Each link that uses it holds a reference.

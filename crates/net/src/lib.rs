@@ -18,7 +18,7 @@ mod worker;
 pub use iroh::RelayUrl;
 
 pub use self::{
-    dialler::{Dialler, join},
+    dialler::Dialler,
     identity::Identity,
     listener::{ListenError, Listener, Reach},
     lobby_key::LobbyKey,

@@ -49,8 +49,6 @@ pub(crate) struct QuicLink {
     arrived: mpsc::Receiver<Bytes>,
     fate: Fate,
     connection: watch::Receiver<Option<Connection>>,
-    /// The dialler, for a link that has one to itself.
-    pub dialler: Option<crate::Dialler>,
 }
 
 /// The network's end. Dropping it ends the link and the connection.
@@ -73,7 +71,7 @@ pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
     let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
     let pump = Pump { reliable: out.1, arrived: into.0, fate: fate.clone(), connection: shared };
     let peer = PeerKey(*peer.as_bytes());
-    (QuicLink { peer, reliable: out.0, arrived: into.1, fate, connection, dialler: None }, pump)
+    (QuicLink { peer, reliable: out.0, arrived: into.1, fate, connection }, pump)
 }
 
 impl Link for QuicLink {
