@@ -1,6 +1,9 @@
 //! Packs as designers write them, mistakes and all.
 
-use oddshift_game::load_with;
+use oddshift_game::{
+    load_with,
+    sim::{Sim, Trial},
+};
 use oddshift_kit::content::Pack;
 
 const PACK: &str = include_str!("../content/proving_ground.toml");
@@ -17,6 +20,7 @@ fn each_mistake_gets_its_file_line_and_cause_and_nothing_else_is_blamed() {
     for (right, wrong, cause) in [
         ("essential = true", "esential = true", "unknown key `esential`"),
         ("essential = true", "essential = \"yes\"", "expected a boolean"),
+        ("tags = [\"tap\"]", "tags = [\"tap\"]\nsound = \"sqeak\"", "did you mean `squeak`?"),
         ("surface = 0.8", "surface = -1", "must be above 0"),
         ("surface = 0.8", "surface = nan", "must lie within"),
         ("surface = 0.8", "surface = 0.8.1", ""),
@@ -109,4 +113,22 @@ fn a_pack_with_any_line_missing_or_any_number_absurd_never_panics() {
         }
     }
     assert!(refused > 50, "{refused}");
+}
+
+#[test]
+fn bots_win_the_shift_that_the_manual_gives_as_its_example() {
+    let manual = include_str!("../../../docs/content.md");
+    let example = manual.split("```").nth(1).unwrap().trim_start_matches("toml");
+    let content = load_with(Some(Pack::of_one_file("example.toml", example))).unwrap();
+    let level = content.level("cellar").unwrap();
+    let trial = Trial {
+        level,
+        difficulty: Default::default(),
+        seed: 1,
+        crew: 2,
+        idle: false,
+        churn: false,
+        conditions: Default::default(),
+    };
+    assert_eq!(Sim::new(content, trial).play(|_| Ok::<_, ()>(())).unwrap().outcome(), "won");
 }

@@ -175,13 +175,13 @@ fn blocked_sight_cancels_with_a_reason() {
         .stand_at(8.0, 4.0)
         .walk(Vec3::X, 0.35)
         .wait(0.3)
-        .press("back_valve")
+        .press("back_panel")
         .wait(0.5);
-    assert!(game.progress("back_valve") > 0.0);
+    assert!(game.progress("back_panel") > 0.0);
 
     game.player("bo").hold("door", 0.1).wait(0.8);
     assert_eq!(game.told("ada"), "Out of sight");
-    assert_eq!(game.states("hold", game.id("back_valve"))[..2], ["started", "cancelled"]);
+    assert_eq!(game.states("hold", game.id("back_panel"))[..2], ["started", "cancelled"]);
 }
 
 #[test]

@@ -194,11 +194,19 @@ fn a_save_of_format_1_opens_whole_and_its_shift_can_be_won() {
     let names: Vec<_> = scene.players().map(|(_, player)| player.name.clone()).collect();
     assert_eq!(
         (warning, scene.level.id.as_str(), scene.seconds() as u32, done),
-        (None, "reactor", SECONDS, DONE)
+        (None, "reactor", 61, 5)
     );
     assert_eq!(
-        (scene.faults().count(), scene.items().count(), names),
-        (FAULTS, ITEMS, ["Bolt", "Widget", "Gasket"].map(String::from).into())
+        (scene.meter(scene.level.meter("heat").unwrap()), scene.items().count(), names),
+        (32, 14, ["Bolt", "Widget", "Gasket"].map(String::from).into())
+    );
+
+    let carried = scene.items().filter_map(|(id, item)| {
+        Some([scene.name(item.state.owner()?), scene.name(id), item.state.name()].join(" "))
+    });
+    assert_eq!(
+        carried.collect::<Vec<_>>(),
+        ["Gasket Crowbar held", "Gasket Keycard inventory", "Widget Logic board held"]
     );
 
     while lobby.host.scene().stage.ended.is_none() {
@@ -206,7 +214,3 @@ fn a_save_of_format_1_opens_whole_and_its_shift_can_be_won() {
     }
     assert_eq!(lobby.host.scene().stage.ended.unwrap().0, oddshift_kit::stage::Outcome::Won);
 }
-const SECONDS: u32 = 0;
-const DONE: usize = 0;
-const FAULTS: usize = 0;
-const ITEMS: usize = 0;

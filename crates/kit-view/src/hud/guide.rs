@@ -148,7 +148,7 @@ mod tests {
         let setup = Setup { shift, difficulty, players: 1, bots: Some(0), ..default() };
         let mut lobby = Lobby::new(content.clone(), setup);
         let mut client =
-            Client::new(content, lobby.connect(default()), Introduction::person("ada"));
+            Client::new(content, lobby.connect(default(), default()), Introduction::person("ada"));
         for _ in 0..60 {
             client.tick();
             lobby.tick();

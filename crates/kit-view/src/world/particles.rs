@@ -211,6 +211,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_name_that_content_may_use_is_drawn() {
+        assert!(oddshift_kit::content::PARTICLES.iter().all(|name| Emitter::named(name).is_some()));
+    }
+
+    #[test]
     fn steam_leaves_by_its_emitters_front_and_drips_fall() {
         let at = Transform::from_xyz(0.0, 2.0, 0.0).looking_to(Vec3::NEG_X, Vec3::Y);
         let [steam, drip] = ["steam", "drip"].map(|name| Emitter::named(name).unwrap());

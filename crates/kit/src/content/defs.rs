@@ -50,8 +50,8 @@ pub struct PartDef {
     pub text: Option<String>,
     pub screen: Option<[Positive; 2]>,
     pub light: Option<Positive>,
-    pub emit: Option<String>,
-    pub sound: Option<String>,
+    pub emit: Option<Text>,
+    pub sound: Option<Text>,
     pub model: Option<Text>,
 
     pub radius: Option<Positive>,
@@ -110,7 +110,7 @@ pub struct ThingDef {
     pub surface: Option<Positive>,
     pub plate: bool,
     pub heals: f32,
-    pub sound: Option<String>,
+    pub sound: Option<Text>,
     #[serde(rename = "use")]
     pub uses: Vec<Spanned<UseDef>>,
     pub rule: Vec<RuleDef>,

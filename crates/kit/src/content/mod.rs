@@ -16,7 +16,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 
 pub use self::{
-    model::{Driver, Group, Model, Motion, Part, Pattern, Screen, Shape},
+    model::{Driver, Group, Model, Motion, PARTICLES, Part, Pattern, SOUNDS, Screen, Shape},
     pack::{File, Pack},
     problem::{Problem, Problems},
     values::{Difficulty, Positive, Rules, Scaled},

@@ -16,6 +16,13 @@ use super::{
 const MAX_PARTS: usize = 4096;
 const MAX_NESTING: usize = 16;
 
+/// The particles and the sounds that content can name, all of which a view provides.
+pub const PARTICLES: [&str; 5] = ["steam", "sparks", "drip", "mist", "motes"];
+pub const SOUNDS: [&str; 15] = [
+    "hiss", "crackle", "hum", "core", "turbine", "pump", "fan", "water", "buzz", "clunk", "squeak",
+    "creak", "slide", "ratchet", "beep",
+];
+
 #[derive(Debug, Default)]
 pub struct Model {
     pub id: String,
@@ -287,6 +294,8 @@ impl<'a> Builder<'a, '_, '_> {
             place.group = self.groups.len() - 1;
         }
 
+        self.notes.expect_among(file, def.emit.as_ref(), "kind of particle", &PARTICLES);
+        self.notes.expect_among(file, def.sound.as_ref(), "sound", &SOUNDS);
         let mut shapes = shapes(def);
         match (shapes.pop(), shapes.is_empty(), &def.model) {
             (Some(Shape::Lathe { profile }), ..) if profile.len() < 2 => {
@@ -345,8 +354,8 @@ fn shapes(def: &PartDef) -> Vec<Shape> {
         def.screen
             .map(|size| Shape::Screen { size: size.map(|side| *side).into(), shows: def.shows }),
         def.light.map(|range| Shape::Light { range: *range }),
-        def.emit.clone().map(Shape::Emit),
-        def.sound.clone().map(Shape::Sound),
+        def.emit.clone().map(Text::into_inner).map(Shape::Emit),
+        def.sound.clone().map(Text::into_inner).map(Shape::Sound),
     ]
     .into_iter()
     .flatten()

@@ -78,6 +78,12 @@ impl Notes<'_> {
         found
     }
 
+    pub fn expect_among(&mut self, file: usize, name: Option<&Text>, kind: &str, known: &[&str]) {
+        if let Some(name) = name.filter(|name| !known.contains(&name.get_ref().as_str())) {
+            self.add(file, name.span(), self.unknown(kind, name.get_ref(), known));
+        }
+    }
+
     /// The cause for a name that means nothing. Empty, so not noted, if it is `unreadable`.
     pub fn unknown(
         &self,

@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::Replicated;
 
-use super::{NextId, Seed, Shift, StageOpened, inputs::Intent, roll::Parked, scene, staging};
+use super::{
+    NextId, Seed, Shift, StageOpened, inputs::Intent, physics::Flight, roll::Parked, scene, staging,
+};
 use crate::{
     Id,
     clock::Clock,
@@ -99,7 +101,10 @@ fn rescue(world: &mut World) {
             body.feet = level.arrival(player.seat);
         }
     }
-    for (mut item, mut transform) in world.query::<(&mut Item, &mut Transform)>().iter_mut(world) {
+    for (mut item, mut transform, mut flight) in
+        world.query::<(&mut Item, &mut Transform, &mut Flight)>().iter_mut(world)
+    {
+        flight.safe.take_if(|safe| is_lost(*safe));
         if item.state.spot().is_some() && is_lost(transform.translation) {
             let spot = Spot { at: level.arrival(0) + Vec3::Y, turned: Quat::IDENTITY, tick: now };
             (item.state, *transform) = (ItemState::World(spot), spot.into());

@@ -13,7 +13,7 @@ use crate::{
     Content,
     condition::Condition,
     content::{
-        Defined, Notes,
+        Defined, Notes, SOUNDS,
         defs::{LevelDef, Text, ThingDef},
     },
     stage::Flags,
@@ -25,6 +25,7 @@ const MAX_ACTIONS: usize = 64;
 pub(super) fn check(id: &str, kind: &Defined<ThingDef>, content: &Content, notes: &mut Notes) {
     let model = kind.model.clone().unwrap_or(Text::new(kind.span.clone(), id.into()));
     notes.find(kind.file, &model, "model", &content.models);
+    notes.expect_among(kind.file, kind.sound.as_ref(), "sound", &SOUNDS);
     let most = u16::BITS as usize - Flags::BUILT_IN.len();
     if kind.flags.len() > most || kind.uses.len() + kind.rule.len() > MAX_ACTIONS {
         let cause = format!("a thing can have {most} flags, and {MAX_ACTIONS} uses and rules");
@@ -110,7 +111,7 @@ pub(super) fn thing(
         surface: kind.surface.map(|height| *height),
         plate: kind.plate,
         heals: kind.heals,
-        sound: kind.sound.clone(),
+        sound: kind.sound.clone().map(Text::into_inner),
         shown: (site.placed.model.groups.iter())
             .map(|group| match &group.when {
                 Some((file, text)) => wiring.plain(*file, text, Some(&own)),
