@@ -97,6 +97,15 @@ fn a_bot_uses_fetches_holds_and_stands_as_it_is_pinged() {
 }
 
 #[test]
+fn a_bot_hands_over_what_it_fetched_whenever_it_is_asked() {
+    for late in 0..15 {
+        let mut game = ada_and_a_bot("proving_ground");
+        game.player("ada").stand_at(8.0, 2.0).wait(late as f32 / 60.0).ping("plug").wait(10.0);
+        assert_eq!(game.states("item", game.id("plug")), ["on_surface", "held", "world"]);
+    }
+}
+
+#[test]
 fn a_bot_revives_a_person() {
     let mut game = ada_and_a_bot("proving_ground");
     game.player("ada").suffers(100.0);

@@ -146,7 +146,7 @@ fn a_save_opens_after_things_items_signals_and_rooms_have_been_added_moved_and_r
         .replace("    { is = \"pass\",", "    { is = \"aardvark\", on = [\"table\"] },\n    { is = \"pass\",")
         .replace("meter = { debt", "signal = { early = \"new.on\" }\nmeter = { credit = { start = 7 }, debt")
         .replace("size = [4, 8]", "size = [2.8, 8]")
-        .replace("at = [1.2, 4.0], turn = -90", "north = 1.4");
+        .replace("at = [1.0, 4.0], turn = -90", "north = 1.4");
     let content = load_with(Some(Pack::of_one_file("changed", changed))).unwrap();
     let mut resumed = Playtest::around(Lobby::resume(content.clone(), &saved).unwrap());
     assert_eq!(

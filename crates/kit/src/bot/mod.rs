@@ -144,7 +144,7 @@ impl Bot {
         });
         let job = due.map(|(.., job)| job).or(own.map(|(_, job)| job));
         if job != self.job {
-            (self.job, self.asked_flags) = (job, None);
+            (self.job, self.step, self.asked_flags) = (job, None, None);
         }
     }
 
@@ -160,7 +160,9 @@ impl Bot {
                     .map(Step::Attend)
             }
         };
-        if step != self.step {
+        // What it fetched lies loose again once it is handed over, and must not be fetched anew.
+        let is_delivering = matches!((self.job, self.step), (Some(Job::Answer(asker, _)), Some(Step::Attend(met))) if asker == met);
+        if step != self.step && !is_delivering {
             self.step = step;
             self.partners = if let Some(Step::Keep(target)) = step {
                 jobs::in_time_with(scene, target)
