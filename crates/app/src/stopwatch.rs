@@ -30,9 +30,14 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn time(mut stopwatch: ResMut<Stopwatch>, mut exit: MessageWriter<AppExit>) {
+fn time(
+    mut stopwatch: ResMut<Stopwatch>,
+    client: Res<oddshift_kit::Client>,
+    mut exit: MessageWriter<AppExit>,
+) {
     if let Some(figures) = stopwatch.lap(Instant::now()) {
         println!("{}", serde_json::to_string(&figures).expect("the figures are numbers"));
+        eprintln!("{}", client.corrections());
         exit.write(AppExit::Success);
     }
 }

@@ -62,8 +62,7 @@ pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<()> {
     // One that has become the host goes last, so that it does not hand over to another of these.
     bots.sort_by_key(|(session, ..)| session.lobby().is_some());
     for (session, mut client, _) in bots {
-        let made = client.corrections();
-        eprintln!("Played {} ticks, with {} corrections of over 5 cm.", made.ticks, made.over_5_cm);
+        eprintln!("{}", client.corrections());
         session.finish(&mut client);
     }
     Ok(())

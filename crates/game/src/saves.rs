@@ -179,7 +179,9 @@ impl Saver {
     }
 
     pub fn save(&self, save: Save) {
-        _ = self.saves.as_ref().map(|saves| saves.send(save));
+        if let Some(saves) = &self.saves {
+            _ = saves.send(save);
+        }
     }
 
     pub fn trouble(&self) -> Option<String> {

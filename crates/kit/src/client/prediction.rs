@@ -31,6 +31,17 @@ pub struct Corrections {
     pub largest: f32,
 }
 
+impl std::fmt::Display for Corrections {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { ticks, over_5_cm, largest } = self;
+        write!(
+            f,
+            "In {ticks} ticks of play, {over_5_cm} corrections were over 5 cm. The largest was {:.0} cm.",
+            largest * 100.0
+        )
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Prediction {
     /// The stage that the host last placed this player in.
