@@ -7,11 +7,13 @@ use oddshift_kit::{
     host::{Completed, HostTick, Phase, scene},
     id::ById,
     save::{RegisterState, Remap, Saved},
-    stage::Sign,
+    stage::{Sign, Stage},
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{BOT_NAMES, Setup};
+
+pub(crate) const LEVEL: &str = "office";
 
 /// What the lobby has arranged. It is saved with the game, and goes with it to the next host.
 #[derive(Resource, Clone, Serialize, Deserialize)]
@@ -59,7 +61,7 @@ impl Saved for Office {
 }
 
 pub(crate) fn level(content: &Content) -> usize {
-    content.level("office").expect("the office is built in")
+    content.level(LEVEL).expect("the office is built in")
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -77,7 +79,7 @@ fn work_board(world: &mut World, used: oddshift_kit::Id) {
     let levels = &scene.content.levels;
     board.taken |= thing.has_tag("job_board");
     if thing.has_tag("difficulty") {
-        board.difficulty = Difficulty::ALL[(board.difficulty as usize + 1) % Difficulty::ALL.len()];
+        board.difficulty = board.difficulty.next();
     }
     if thing.has_tag("next_job") {
         let mut onward = (1..=levels.len()).map(|step| (board.shift + step) % levels.len());
@@ -103,5 +105,9 @@ fn write_board(world: &mut World) {
     let text = scene.content.say("job_card", &fill);
     let boards: Vec<_> =
         scene.things().filter(|(_, thing)| thing.has_tag("job_board")).map(|(id, _)| id).collect();
+    // The office has no difficulty of its own, so its stage tells the crew the board's.
+    let (stage_id, stage) =
+        (scene.stage_id, Stage { difficulty: board.difficulty, ..*scene.stage });
+    world.set(stage_id, stage);
     boards.into_iter().for_each(|id| world.set(id, Sign(text.clone())));
 }

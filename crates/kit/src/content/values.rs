@@ -19,6 +19,12 @@ impl Difficulty {
     pub fn name(self) -> &'static str {
         ["easy", "normal", "hard"][self as usize]
     }
+
+    /// After the hardest comes the easiest.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
 }
 
 impl fmt::Display for Difficulty {
