@@ -41,6 +41,14 @@ pub enum Connection {
     Ended(Ending),
 }
 
+impl Connection {
+    /// For how long it will go on trying to get back in, while it is trying.
+    pub fn patience(&self) -> Option<Tick> {
+        let (Self::Reconnecting(spent) | Self::Moving(spent)) = self else { return None };
+        Some(GIVE_UP_AFTER.saturating_sub(*spent))
+    }
+}
+
 #[derive(bevy::prelude::Resource)]
 pub struct Session {
     temp: Temp,
@@ -202,8 +210,11 @@ impl Session {
         {
             self.attempt = Some(self.temp.enter(&mut lobby));
             // The crew plays on even if it cannot be saved here.
-            if let Some(Err(error)) =
-                self.temp.home.as_ref().map(|home| lobby.save_in(home.new_save()?))
+            if let Some(Err(error)) = self
+                .temp
+                .home
+                .as_ref()
+                .map(|home| home.with_new_save(|folder| lobby.save_in(folder)))
             {
                 eprintln!("{error}");
             }
