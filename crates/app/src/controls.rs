@@ -9,10 +9,12 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, PrimaryWindow},
 };
+use oddshift_game::Session;
 use oddshift_kit::{
     Client,
     call::Call,
     input::{Look, Verb},
+    player::Presence,
 };
 use oddshift_kit_view::hud::{Action, BINDINGS, DismissReport, Switch};
 
@@ -102,7 +104,7 @@ fn look(fingers: Res<Fingers>, mouse: Res<AccumulatedMouseMotion>, mut client: R
     }
 }
 
-fn steer(mut fingers: ResMut<Fingers>, mut client: ResMut<Client>) {
+fn steer(mut fingers: ResMut<Fingers>, mut client: ResMut<Client>, session: Option<Res<Session>>) {
     let tapped = std::mem::take(&mut fingers.tapped);
     let is_on = |action| fingers.down.contains(&action) || tapped.contains(&action);
     let axis = |less, more| f32::from(is_on(more)) - f32::from(is_on(less));
@@ -113,8 +115,19 @@ fn steer(mut fingers: ResMut<Fingers>, mut client: ResMut<Client>) {
         let screen = client.held_reading().map(|(screen, _)| Call::Point(screen));
         screen.unwrap_or_else(|| scene.pinged(me, look))
     });
+    let was_ready = view
+        .filter(|(scene, _)| scene.level.is_lobby && tapped.contains(&Action::Ready))
+        .and_then(|(scene, me)| Some(scene.get::<Presence>(me)?.ready));
     if let Some(call) = call {
         client.call(call);
+    }
+    if let Some(was_ready) = was_ready {
+        client.set_ready(!was_ready);
+    }
+    if let Some(session) = session.filter(|_| tapped.contains(&Action::AskForBot))
+        && session.is_offered_a_bot(&client)
+    {
+        session.ask_for_a_bot(&mut client);
     }
 
     let controls = &mut client.controls;

@@ -1,9 +1,11 @@
 //! The `oddshift` program: a window, its menus, and a player's hands on the controls.
 
+mod bulletins;
 mod controls;
 mod menu;
 mod options;
 mod session;
+mod start;
 mod stopwatch;
 mod window;
 
@@ -31,11 +33,11 @@ fn main() -> ExitCode {
 fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     let content = load_content(options.content.as_deref())?;
     // A session that cannot be had fails here, before a window opens and drivers start to chatter.
-    let session = match options.start(&content)? {
+    let stay = match options.start(&content)? {
         Some(start) => {
-            let mut session = session::open(&content, &options, start, &options.name)?;
-            session::await_entry(&mut session)?;
-            Some(session)
+            let mut stay = start.open(&content, &options, &options.name())?;
+            stay.await_entry()?;
+            Some(stay)
         }
         None => None,
     };
@@ -47,11 +49,12 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     app.insert_resource(Loaded(content)).insert_resource(options).add_plugins((
         oddshift_kit_view::plugin,
         session::plugin,
+        bulletins::plugin,
         controls::plugin,
         menu::plugin,
     ));
-    if let Some(session) = session {
-        session::begin(app.world_mut(), session);
+    if let Some(stay) = stay {
+        session::begin(app.world_mut(), stay);
         app.insert_state(Screen::Connecting);
     }
     Ok(app.run())

@@ -2,22 +2,22 @@
 
 use std::{path::PathBuf, time::Duration};
 
+use anyhow::Context;
 use bevy::prelude::*;
 use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind};
-use oddshift_game::{HostOptions, find_shift};
+use oddshift_game::{Home, HostOptions, find_shift};
 use oddshift_kit::{
     Content, VERSION,
     player::{MAX_PLAYERS, valid_name},
 };
-use oddshift_net::BadTicket;
 
-use crate::session::Start;
+use crate::start::{Start, Way, saved_games};
 
 /// The sides of a window, in pixels, that it can be read at and that every GPU can draw.
 const SIDES: std::ops::RangeInclusive<u32> = 160..=8192;
 
 /// A first-person co-op game for one to eight temps. With no arguments, it opens the menu.
-#[derive(Parser, Resource, Debug)]
+#[derive(Parser, Resource, Clone, Debug)]
 #[command(version = VERSION)]
 pub struct Options {
     /// Play SHIFT with no network; `office` waits in the office
@@ -29,9 +29,13 @@ pub struct Options {
     /// Join the friend who gave you this ticket
     #[arg(long, value_name = "TICKET", group = "start", conflicts_with = "HostOptions")]
     join: Option<String>,
-    /// What the crew calls you
-    #[arg(long, value_parser = valid_name, default_value_t = temp_name(), hide_default_value = true)]
-    pub name: String,
+    /// Go on with the saved game that the menu offers first, under its old ticket
+    #[arg(long = "continue", group = "start")]
+    #[arg(conflicts_with_all = ["name", "seed", "difficulty", "bots", "bind", "online", "relay", "lan"])]
+    resume: bool,
+    /// What the crew calls you [default: the name that you last played under]
+    #[arg(long, value_parser = valid_name)]
+    name: Option<String>,
     /// The window's size in pixels, such as 1280x720
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<UVec2>,
@@ -60,7 +64,7 @@ pub enum Preset {
 
 impl Options {
     /// What the flags start, if they skip the menu. Wrong usage ends the program, as it does in clap.
-    pub fn start(&self, content: &Content) -> Result<Option<Start>, BadTicket> {
+    pub fn start(&self, content: &Content) -> anyhow::Result<Option<Start>> {
         if self.hosting.bots.is_some_and(|bots| usize::from(bots) >= MAX_PLAYERS) {
             let most = MAX_PLAYERS - 1;
             misuse(format!("That many bots leave no seat for you. The most is --bots {most}."));
@@ -71,17 +75,30 @@ impl Options {
         };
         Ok(match (&self.solo, &self.host, &self.join) {
             (Some(name), ..) => Some(Start::Solo { shift: shift(name) }),
-            (_, Some(name), _) => {
-                Some(Start::Host { shift: name.as_ref().and_then(shift), bind: self.hosting.bind })
-            }
+            (_, Some(name), _) => Some(Start::Host {
+                shift: name.as_ref().and_then(shift),
+                bind: self.hosting.bind,
+                way: Way::AsFlagged,
+            }),
             (.., Some(ticket)) => Some(Start::Join(ticket.parse()?)),
+            _ if self.resume => {
+                let game = saved_games().into_iter().next();
+                Some(Start::Continue(game.context("There is no saved game to continue.")?.folder))
+            }
             _ => None,
         })
     }
 
+    /// With no flag and no earlier game, a new one is made up on each call.
+    pub fn name(&self) -> String {
+        let last = || Home::find().ok()?.last_name();
+        self.name.clone().or_else(last).unwrap_or_else(temp_name)
+    }
+
     /// Whether a script, and not a person, is waiting on this run.
     pub fn is_unattended(&self) -> bool {
-        let skips_menu = self.solo.is_some() || self.host.is_some() || self.join.is_some();
+        let skips_menu =
+            self.solo.is_some() || self.host.is_some() || self.join.is_some() || self.resume;
         skips_menu && (self.autopilot || self.seconds.is_some())
     }
 }

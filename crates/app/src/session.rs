@@ -1,113 +1,96 @@
-//! A stay in a lobby: opening it, ticking its client, and ending it with a cause.
+//! A stay in a lobby: waiting for it to open, ticking its client, and ending it with a cause.
 
-use std::{
-    io::{self, Write},
-    net::SocketAddr,
-    sync::Arc,
-};
+use std::{sync::Arc, thread::JoinHandle};
 
+use anyhow::anyhow;
 use bevy::prelude::*;
-use oddshift_game::{
-    Connection, Home, Listening, Lobby, Opened, Pace, Session, Settings, Setup, Temp,
-};
-use oddshift_kit::{Bot, Client, Content, client::Introduction, clock::TICK, content::Loaded};
-use oddshift_net::{Dialler, Identity, Ticket};
+use oddshift_game::{Connection, Lobby, Session, Setup, Temp};
+use oddshift_kit::{Bot, Client, client::Introduction, clock::TICK, content::Loaded, link::Ending};
+use oddshift_net::{Dialler, Identity};
 
-use crate::options::Options;
+use crate::{
+    bulletins::News,
+    options::Options,
+    start::{Start, Stay, print_ticket},
+};
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
     #[default]
     Title,
+    /// The title's backdrop stands while a lobby is made.
+    Opening,
     Connecting,
     Playing,
     /// The game goes on under the menu.
     Menu,
+    /// A host waits for its lobby to be handed over.
+    Leaving,
 }
 
-/// With no `shift`, the crew waits in the office.
-pub enum Start {
-    Solo { shift: Option<usize> },
-    Host { shift: Option<usize>, bind: Option<SocketAddr> },
-    Join(Ticket),
-}
-
-/// Why the last attempt to play failed or ended. Empty if it did not.
+/// Why the last choice failed, or the last stay ended. Empty if it did not.
 #[derive(Resource, Default)]
 pub struct Cause(pub String);
 
 #[derive(Resource, Default)]
 pub struct Autopilot(Bot);
 
+/// If this is dropped, the stay ends as soon as it has opened.
+#[derive(Resource)]
+struct Opening(JoinHandle<anyhow::Result<Stay>>);
+
 pub fn plugin(app: &mut App) {
+    let in_a_stay = not(in_state(Screen::Title).or_else(in_state(Screen::Opening)));
     app.init_state::<Screen>()
         .init_resource::<Cause>()
         .insert_resource(Time::<Fixed>::from_duration(TICK))
         .add_systems(OnEnter(Screen::Title), open_backdrop)
+        .add_systems(OnExit(Screen::Opening), |mut commands: Commands| {
+            commands.remove_resource::<Opening>();
+        })
+        .add_systems(OnEnter(Screen::Leaving), leave)
         .add_systems(Last, close.after(bevy::window::ExitSystems).run_if(on_message::<AppExit>))
         .add_systems(FixedUpdate, tick.run_if(resource_exists::<Client>))
         .add_systems(
             Update,
-            follow_status.run_if(resource_exists::<Client>).run_if(not(in_state(Screen::Title))),
+            (
+                await_opening.run_if(in_state(Screen::Opening)),
+                follow_status.run_if(resource_exists::<Client>).run_if(in_a_stay),
+            ),
         );
 }
 
-/// Makes the lobby or dials it, which needs no window.
-pub fn open(
-    content: &Arc<Content>,
-    options: &Options,
-    start: Start,
-    name: &str,
-) -> anyhow::Result<(Session, Client)> {
-    let (flags, home) = (&options.hosting, Home::find()?);
-    let who = if options.autopilot { Introduction::bot(name) } else { Introduction::person(name) };
-    let temp = Temp {
-        content: content.clone(),
-        who,
-        network: Arc::new(home.dialler(name)?),
-        home: Some(home.clone()),
-    };
-    let (shift, listening) = match start {
-        Start::Join(ticket) => return Ok(Session::join(temp, &ticket.to_string())?),
-        Start::Solo { shift } => (shift, None),
-        Start::Host { shift, bind } => (
-            shift,
-            Some(Listening {
-                address: bind,
-                ..flags.listening(name, Settings::read(&home)?.relay)
-            }),
-        ),
-    };
-    let setup = flags.setup(shift, 1 + usize::from(flags.bots.unwrap_or(0)));
-    let Opened { lobby, log, .. } =
-        flags.open(content.clone(), setup, listening, Some(home.new_save()?))?;
-    if let Some(ticket) = lobby.ticket() {
-        // With `--seconds`, standard output holds the figures alone.
-        _ = match options.seconds {
-            Some(_) => writeln!(io::stderr(), "{ticket}"),
-            None => writeln!(io::stdout(), "{ticket}"),
-        };
-    }
-    Ok(Session::host(temp, lobby, log))
+/// Opens a stay on a thread of its own, so that the window goes on answering.
+pub fn open(world: &mut World, start: Start, name: String) {
+    let (content, options) =
+        (world.resource::<Loaded>().0.clone(), world.resource::<Options>().clone());
+    world.insert_resource(Opening(std::thread::spawn(move || {
+        start.open(&content, &options, &name)
+    })));
+    world.resource_mut::<NextState<Screen>>().set(Screen::Opening);
 }
 
-/// Waits for the lobby to let this player in, or to say why not.
-pub fn await_entry((session, client): &mut (Session, Client)) -> anyhow::Result<()> {
-    let mut pace = Pace::start();
-    loop {
-        match session.connection() {
-            Connection::Joining => pace.wait(),
-            Connection::Ended(why) => return Err(why.clone().into()),
-            _ => return Ok(()),
+fn await_opening(world: &mut World) {
+    let is_done = world.get_resource::<Opening>().is_some_and(|opening| opening.0.is_finished());
+    let Some(Opening(thread)) = is_done.then(|| world.remove_resource()).flatten() else { return };
+    let opened = thread.join().unwrap_or_else(|_| Err(anyhow!("The lobby could not be opened.")));
+    let screen = match opened {
+        Ok(stay) => {
+            begin(world, stay);
+            Screen::Connecting
         }
-        client.tick();
-        session.tick(client);
-    }
+        Err(cause) => {
+            world.insert_resource(Cause(cause.to_string()));
+            Screen::Title
+        }
+    };
+    world.resource_mut::<NextState<Screen>>().set(screen);
 }
 
-/// Takes the place of the session before it.
-pub fn begin(world: &mut World, (session, client): (Session, Client)) {
+/// Takes the place of the stay before it.
+pub fn begin(world: &mut World, Stay { session, client, warning }: Stay) {
     close(world);
+    world.insert_resource(News::of(&session, warning));
     world.insert_resource(client);
     world.insert_resource(session);
     if world.resource::<Options>().autopilot {
@@ -115,7 +98,17 @@ pub fn begin(world: &mut World, (session, client): (Session, Client)) {
     }
 }
 
-/// Leaves on purpose, so a host hands its lobby over.
+/// Prints a lobby's new ticket, and writes it to the ticket file.
+pub fn publish(options: &Options, lobby: &Lobby) -> std::io::Result<()> {
+    lobby.ticket().iter().for_each(|ticket| print_ticket(options, ticket));
+    options.hosting.publish(lobby)
+}
+
+fn leave(mut session: ResMut<Session>, mut client: ResMut<Client>) {
+    session.leave(&mut client);
+}
+
+/// Leaves on purpose, and waits for a host to hand its lobby over.
 fn close(world: &mut World) {
     if let Some((session, mut client)) =
         world.remove_resource::<Session>().zip(world.remove_resource::<Client>())
@@ -123,10 +116,11 @@ fn close(world: &mut World) {
         session.finish(&mut client);
     }
     world.remove_resource::<Autopilot>();
+    world.remove_resource::<News>();
 }
 
 /// Behind the title stands the office, in a lobby that nobody else can enter.
-fn open_backdrop(world: &mut World) {
+pub fn open_backdrop(world: &mut World) {
     close(world);
     let content = world.resource::<Loaded>().0.clone();
     let (lobby, network) = (
@@ -164,6 +158,7 @@ fn follow_status(
 ) {
     match session.connection() {
         Connection::Playing if *screen == Screen::Connecting => next.set(Screen::Playing),
+        Connection::Ended(Ending::Left) => next.set(Screen::Title),
         Connection::Ended(ending) => {
             eprintln!("{ending}");
             // A person whose host leaves in mid-game has a use for the menu. A script has none.

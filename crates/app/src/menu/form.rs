@@ -9,7 +9,10 @@ use bevy::{
 };
 use oddshift_kit::player::valid_name;
 
-use crate::{options::Options, session::Start};
+use crate::{
+    options::Options,
+    start::{Start, Way},
+};
 
 #[derive(Component, Clone, Copy, PartialEq)]
 pub enum Field {
@@ -29,11 +32,7 @@ impl FromWorld for Form {
     fn from_world(world: &mut World) -> Self {
         let options = world.resource::<Options>();
         let port = options.hosting.bind.map(|bind| bind.port()).filter(|port| *port != 0);
-        Self([
-            options.name.clone(),
-            port.map(|port| port.to_string()).unwrap_or_default(),
-            default(),
-        ])
+        Self([options.name(), port.map(|port| port.to_string()).unwrap_or_default(), default()])
     }
 }
 
@@ -47,13 +46,17 @@ impl Form {
     }
 
     /// On the typed port, at the address that the command line gave, if it gave one.
-    pub fn host(&self, bind: Option<SocketAddr>) -> anyhow::Result<Start> {
+    pub fn host(&self, way: Way, bind: Option<SocketAddr>) -> anyhow::Result<Start> {
         let port = match self.get(Field::Port) {
             "" => None,
             typed => Some(typed.parse().ok().context("A port is a number up to 65535.")?),
         };
         let ip = bind.map(|bind| bind.ip()).or(port.map(|_| Ipv4Addr::UNSPECIFIED.into()));
-        Ok(Start::Host { shift: None, bind: ip.map(|ip| SocketAddr::new(ip, port.unwrap_or(0))) })
+        Ok(Start::Host {
+            shift: None,
+            way,
+            bind: ip.map(|ip| SocketAddr::new(ip, port.unwrap_or(0))),
+        })
     }
 
     pub fn join(&self) -> anyhow::Result<Start> {

@@ -1,99 +1,162 @@
 //! The menu over a game: resume, invite, the controls, and leave.
 
 use anyhow::Context;
-use bevy::{input_focus::AutoFocus, prelude::*};
+use bevy::prelude::*;
 use oddshift_game::Session;
-use oddshift_kit::Client;
-use oddshift_kit_view::hud::{Action, MenuTip, style::*};
+use oddshift_kit::{Client, link::Path};
+use oddshift_kit_view::hud::{Action, Member, style::*};
 
 use super::{
-    Choice,
-    widgets::{button, cause_line, heading, sheet},
+    Aside, Choice,
+    crew::Order,
+    is_on,
+    pane::{self, Pane},
+    widgets::{Foremost, beside, button, heading, sheet},
 };
-use crate::session::Screen;
+use crate::{bulletins::interruption, session::Screen};
 
-#[derive(Component)]
-struct CopiedNote;
+/// The ticket that was last put on the clipboard from this menu.
+#[derive(Resource, Default)]
+struct Copied(Option<String>);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Menu), (menu, controls))
-        .add_systems(OnEnter(Screen::Playing), tell_host);
+    app.init_resource::<Copied>()
+        .add_plugins((pane::plugin::<Menu>, pane::plugin::<Controls>))
+        .add_systems(OnExit(Screen::Menu), |mut copied: ResMut<Copied>| copied.0 = None);
 }
 
-fn invitation(session: &Session) -> Option<String> {
-    session.lobby()?.ticket()
+#[derive(Component, PartialEq)]
+struct Menu {
+    /// The level's name and briefing.
+    level: Option<(String, String)>,
+    note: Option<(&'static str, Color)>,
+    ticket: Option<String>,
+    is_copied: bool,
+    is_host: bool,
+    /// Someone plays from another machine, and so could take the lobby over.
+    has_guests: bool,
+    shows_controls: bool,
 }
 
-fn tell_host(session: Res<Session>, mut tip: ResMut<MenuTip>) {
-    tip.0 = invitation(&session).map(|_| "Invite friends: copy your ticket");
-}
+impl Pane for Menu {
+    fn read(world: &World) -> Option<Self> {
+        let session = world.get_resource::<Session>().filter(|_| is_on(world, Screen::Menu))?;
+        let scene = world.get_resource::<Client>()?.view().map(|(scene, _)| scene);
+        let goes_on = (scene.filter(|scene| !scene.level.is_lobby))
+            .map(|_| ("The shift goes on while this menu is open.", DIM));
+        let (ticket, is_host) = (session.ticket(), session.lobby().is_some());
+        let mut members = scene.iter().flat_map(Member::all);
+        Some(Self {
+            level: scene.map(|scene| (scene.level.name.clone(), scene.level.briefing.clone())),
+            note: interruption(session.connection()).map(|words| (words, RED)).or(goes_on),
+            is_copied: world.resource::<Copied>().0 == ticket,
+            ticket,
+            is_host,
+            has_guests: members.any(|member| member.path.is_some_and(|path| path != Path::Local)),
+            shows_controls: *world.resource::<Aside>() == Aside::Controls,
+        })
+    }
 
-fn menu(client: Res<Client>, session: Res<Session>, mut commands: Commands) {
-    let invitation = invitation(&session);
-    commands.spawn(sheet(Screen::Menu)).with_children(|sheet| {
-        if let Some((scene, _)) = client.view() {
-            sheet.spawn(bold(&scene.level.name, 26.0, YELLOW));
-            sheet.spawn(text(&scene.level.briefing, 13.0, PAPER));
-            if !scene.level.is_lobby {
-                sheet.spawn(text("The shift goes on while this menu is open.", 13.0, DIM));
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let gap = || Node { height: px(8), ..default() };
+        ui.spawn(sheet()).with_children(|sheet| {
+            if let Some((name, briefing)) = &self.level {
+                sheet.spawn(bold(name, 26.0, YELLOW));
+                sheet.spawn(text(briefing, 13.0, PAPER));
             }
-        }
-        sheet.spawn(Node { height: px(6), ..default() });
-        sheet.spawn((button(Choice::Resume, Icon::Play, "Resume"), AutoFocus));
-        if let Some(invitation) = &invitation {
-            let how = "Send friends this ticket. They paste it beside Join. They must be on \
-                       your network, or able to reach it.";
-            sheet.spawn(heading("Invite friends"));
-            sheet.spawn(text(how, 13.0, PAPER));
-            sheet.spawn((
-                text(invitation, 10.0, DIM),
-                TextLayout::linebreak(LineBreak::AnyCharacter),
-            ));
-            let copy = button(Choice::Copy, Icon::Copy, "Copy ticket");
-            sheet.spawn((row(10.0), children![copy, (text("", 13.0, GREEN), CopiedNote)]));
-        }
-        sheet.spawn(cause_line());
-        let leave = if invitation.is_some() { "Leave, and close the lobby" } else { "Leave" };
-        sheet.spawn(button(Choice::Leave, Icon::LogOut, leave));
-    });
+            if let Some((words, colour)) = self.note {
+                sheet.spawn(text(words, 13.0, colour));
+            }
+            sheet.spawn(gap());
+            sheet.spawn((button(Choice::Show(Screen::Playing), Icon::Play, "Resume"), Foremost));
+            let (picture, other) = if self.shows_controls {
+                (Icon::Users, "Crew")
+            } else {
+                (Icon::Keyboard, "Controls")
+            };
+            sheet.spawn(button(Choice::Toggle(Aside::Controls), picture, other));
+            if let Some(ticket) = &self.ticket {
+                self.draw_invitation(ticket, sheet);
+            }
+            sheet.spawn(gap());
+            let leave = match (self.is_host, self.has_guests) {
+                (true, true) => "Leave, and hand over",
+                (true, false) => "Save and leave",
+                (false, _) => "Leave",
+            };
+            sheet.spawn(button(Choice::Show(Screen::Leaving), Icon::LogOut, leave));
+        });
+    }
 }
 
-fn controls(mut commands: Commands) {
-    let all = |action: Action| action.keys().collect::<Vec<_>>();
-    let rows = [
-        (Action::WALK.map(Action::key).to_vec(), "Walk"),
-        (vec!["Mouse"], "Look"),
-        (all(Action::Sprint), "Sprint"),
-        (all(Action::Crouch), "Crouch"),
-        (all(Action::Jump), "Jump"),
-        (all(Action::Use), "Use, take, put down"),
-        (all(Action::Drop), "Drop"),
-        (all(Action::Throw), "Throw"),
-        (Action::POCKETS.map(Action::key).to_vec(), "Swap hand and pocket"),
-        (all(Action::Ping), "Ping, or read a screen out"),
-        (all(Action::Menu), "Menu"),
-    ];
-    let place =
-        Node { left: px(424), width: auto(), align_items: AlignItems::Center, ..whole_window() };
-    commands.spawn((place, DespawnOnExit(Screen::Menu))).with_children(|place| {
-        let (node, backing) = card(column(9.0));
-        place.spawn((Node { padding: UiRect::all(px(18)), ..node }, backing)).with_children(
-            |card| {
-                card.spawn(bold("CONTROLS", 11.0, DIM));
-                for (keys, does) in rows {
-                    card.spawn(key_tip(&keys, does));
-                }
-            },
-        );
-    });
+impl Menu {
+    fn draw_invitation(&self, ticket: &str, sheet: &mut ChildSpawnerCommands) {
+        sheet.spawn(heading("Invite friends"));
+        sheet.spawn(text("Send friends this ticket. They paste it beside Join.", 13.0, PAPER));
+        sheet.spawn((text(ticket, 10.0, DIM), breakable()));
+        sheet.spawn(row(8.0)).with_children(|line| {
+            line.spawn(match self.is_copied {
+                true => button(Choice::Copy, Icon::Check, "Copied"),
+                false => button(Choice::Copy, Icon::Copy, "Copy ticket"),
+            });
+            if self.is_host {
+                line.spawn(button(
+                    Choice::Order(Order::RenewTicket),
+                    Icon::RefreshCw,
+                    "Renew ticket",
+                ));
+            }
+        });
+        if self.is_host {
+            sheet.spawn(text(
+                "Renewing stops old tickets from working. The crew stays.",
+                11.0,
+                DIM,
+            ));
+        }
+    }
+}
+
+#[derive(Component, PartialEq)]
+struct Controls;
+
+impl Pane for Controls {
+    fn read(world: &World) -> Option<Self> {
+        (*world.resource::<Aside>() == Aside::Controls).then_some(Self)
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let all = |action: Action| action.keys().collect::<Vec<_>>();
+        let rows = [
+            (Action::WALK.map(Action::key).to_vec(), "Walk"),
+            (vec!["Mouse"], "Look"),
+            (all(Action::Sprint), "Sprint"),
+            (all(Action::Crouch), "Crouch"),
+            (all(Action::Jump), "Jump"),
+            (all(Action::Use), "Use, take, put down"),
+            (all(Action::Drop), "Drop"),
+            (all(Action::Throw), "Throw"),
+            (Action::POCKETS.map(Action::key).to_vec(), "Swap hand and pocket"),
+            (all(Action::Ping), "Ping, or read a screen out"),
+            (all(Action::Ready), "Ready, in the office"),
+            (all(Action::AskForBot), "Call in a bot, when left alone"),
+            (all(Action::Menu), "Menu"),
+        ];
+        beside(ui, |card| {
+            card.spawn(bold("CONTROLS", 11.0, DIM));
+            for (keys, does) in rows {
+                card.spawn(key_tip(&keys, does));
+            }
+        });
+    }
 }
 
 pub fn copy_ticket(world: &mut World) -> anyhow::Result<()> {
-    let ticket = invitation(world.resource()).unwrap_or_default();
-    let copied = world.resource_mut::<Clipboard>().set_text(ticket);
+    let ticket = world.resource::<Session>().ticket();
+    let copied = world.resource_mut::<Clipboard>().set_text(ticket.clone().unwrap_or_default());
     copied
         .ok()
-        .context("Cannot reach the clipboard. The ticket is also printed in the terminal.")?;
-    world.query_filtered::<&mut Text, With<CopiedNote>>().single_mut(world)?.0 = "Copied".into();
+        .context("Cannot reach the clipboard. The host's terminal also shows the ticket.")?;
+    world.insert_resource(Copied(ticket));
     Ok(())
 }

@@ -1,64 +1,95 @@
 //! The menus, and what each choice in them does.
 
+mod crew;
 mod form;
 mod in_game;
+mod nearby;
+mod pane;
+mod saves;
 mod title;
 mod widgets;
 
-use bevy::{prelude::*, ui_widgets::Activate};
-use oddshift_kit::content::Loaded;
-use oddshift_kit_view::hud::{Action, Covered};
+use std::path::PathBuf;
 
-use self::form::Form;
+use bevy::{prelude::*, ui_widgets::Activate};
+use oddshift_kit::Id;
+use oddshift_kit_view::hud::{Action, Covered, style::*};
+use oddshift_net::Ticket;
+
+use self::{crew::Order, form::Form, pane::Pane};
 use crate::{
     controls::Switches,
     options::Options,
-    session::{self, Cause, Screen, Start},
+    session::{self, Cause, Screen},
+    start::{Start, Way},
 };
 
 /// What a button does.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq)]
 enum Choice {
+    Continue(PathBuf),
     Solo,
-    Host,
+    Host(Way),
     Join,
+    JoinNearby(Ticket),
     Paste,
     Quit,
-    Resume,
+    /// Opens it, or closes it if it is open.
+    Toggle(Aside),
+    Show(Screen),
     Copy,
-    Leave,
+    Order(Order),
+}
+
+/// What is open beside the menu. In a game, with nothing else open, that is the crew.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+enum Aside {
+    #[default]
+    Nothing,
+    Saves,
+    Nearby,
+    Controls,
+    /// The crew, with the question whether to remove this player.
+    Removing(Id),
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((widgets::plugin, form::plugin, title::plugin, in_game::plugin))
+    app.init_resource::<Aside>()
+        .add_plugins((widgets::plugin, form::plugin, title::plugin, saves::plugin, nearby::plugin))
+        .add_plugins((in_game::plugin, crew::plugin, pane::plugin::<Complaint>))
+        .add_systems(PreUpdate, close_aside.run_if(state_changed::<Screen>))
         .add_systems(Update, (escape, cover_hud))
         .add_observer(|used: On<Activate>, choices: Query<&Choice>, mut commands: Commands| {
-            if let Ok(&choice) = choices.get(used.entity) {
+            if let Ok(choice) = choices.get(used.entity).cloned() {
                 commands.queue(move |world: &mut World| choose(world, choice));
             }
         });
 }
 
 fn choose(world: &mut World, choice: Choice) {
-    let show = |world: &mut World, screen| {
-        world.resource_mut::<NextState<Screen>>().set(screen);
-        Ok(())
-    };
     let play = |world: &mut World, start: anyhow::Result<Start>| {
         let name = world.resource::<Form>().name()?;
-        let opened = session::open(world.resource::<Loaded>(), world.resource(), start?, &name)?;
-        session::begin(world, opened);
-        show(world, Screen::Connecting)
+        start.map(|start| session::open(world, start, name))
     };
     let (form, bind) = (world.resource::<Form>().clone(), world.resource::<Options>().hosting.bind);
     let outcome: anyhow::Result<()> = match choice {
+        Choice::Continue(folder) => play(world, Ok(Start::Continue(folder))),
         Choice::Solo => play(world, Ok(Start::Solo { shift: None })),
-        Choice::Host => play(world, form.host(bind)),
+        Choice::Host(way) => play(world, form.host(way, bind)),
         Choice::Join => play(world, form.join()),
+        Choice::JoinNearby(ticket) => play(world, Ok(Start::Join(ticket))),
         Choice::Paste => form::paste_ticket(world),
         Choice::Copy => in_game::copy_ticket(world),
-        Choice::Resume => show(world, Screen::Playing),
-        Choice::Leave => show(world, Screen::Title),
+        Choice::Order(order) => order.give(world),
+        Choice::Toggle(aside) => {
+            let mut open = world.resource_mut::<Aside>();
+            *open = if *open == aside { Aside::Nothing } else { aside };
+            Ok(())
+        }
+        Choice::Show(screen) => {
+            world.resource_mut::<NextState<Screen>>().set(screen);
+            Ok(())
+        }
         Choice::Quit => {
             world.write_message(AppExit::Success);
             Ok(())
@@ -67,11 +98,25 @@ fn choose(world: &mut World, choice: Choice) {
     world.insert_resource(Cause(outcome.err().map(|cause| cause.to_string()).unwrap_or_default()));
 }
 
-fn escape(switches: Switches, screen: Res<State<Screen>>, mut next: ResMut<NextState<Screen>>) {
+fn is_on(world: &World, screen: Screen) -> bool {
+    *world.resource::<State<Screen>>() == screen
+}
+
+fn close_aside(mut aside: ResMut<Aside>) {
+    *aside = Aside::Nothing;
+}
+
+fn escape(
+    switches: Switches,
+    screen: Res<State<Screen>>,
+    mut aside: ResMut<Aside>,
+    mut next: ResMut<NextState<Screen>>,
+) {
     if switches.just_pressed().any(|action| action == Action::Menu) {
         match screen.get() {
-            Screen::Title => {}
-            Screen::Connecting => next.set(Screen::Title),
+            _ if *aside != Aside::Nothing => *aside = Aside::Nothing,
+            Screen::Title | Screen::Leaving => {}
+            Screen::Opening | Screen::Connecting => next.set(Screen::Title),
             Screen::Playing => next.set(Screen::Menu),
             Screen::Menu => next.set(Screen::Playing),
         }
@@ -80,4 +125,23 @@ fn escape(switches: Switches, screen: Res<State<Screen>>, mut next: ResMut<NextS
 
 fn cover_hud(screen: Res<State<Screen>>, mut covered: ResMut<Covered>) {
     covered.set_if_neq(Covered(*screen != Screen::Playing));
+}
+
+/// The [`Cause`], under whatever is beside the menu.
+#[derive(Component, PartialEq)]
+struct Complaint(String);
+
+impl Pane for Complaint {
+    fn read(world: &World) -> Option<Self> {
+        let Cause(cause) = world.resource();
+        (!cause.is_empty() && !is_on(world, Screen::Playing)).then(|| Self(cause.clone()))
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let place =
+            Node { top: auto(), bottom: px(12), height: auto(), ..widgets::rest_of_window() };
+        let words = (text(&self.0, 14.0, RED), breakable(), wrapped(470.0));
+        let line = (card(row(8.0)), children![icon(Icon::TriangleAlert, 18.0, RED), words]);
+        ui.spawn((place, GlobalZIndex(1), children![line]));
+    }
 }

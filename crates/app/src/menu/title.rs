@@ -1,23 +1,33 @@
-//! The title screen, and the wait for a host.
+//! The title screen, and the waits on the way into a game and out of it.
 
-use bevy::{input_focus::AutoFocus, prelude::*};
+use bevy::prelude::*;
 use oddshift_kit::{Client, VERSION, input::Look, player::MAX_NAME_CHARS};
 use oddshift_kit_view::hud::style::*;
 
 use super::{
-    Choice,
+    Aside, Choice,
     form::{Field, Form},
-    widgets::{button, cause_line, field, heading, sheet},
+    saves::{self, Offers},
+    widgets::{Foremost, button, field, heading, sheet},
 };
-use crate::session::Screen;
+use crate::{
+    session::{Screen, open_backdrop},
+    start::Way,
+};
 
 /// Far more than any ticket, and far less than would stall the layout.
 const MOST_TICKET_CHARS: usize = 4096;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Title), title)
-        .add_systems(OnEnter(Screen::Connecting), connecting)
-        .add_systems(Update, pan_backdrop.run_if(in_state(Screen::Title)));
+    // The game that has just been left is offered only once its lobby has let go of the save.
+    app.add_systems(OnEnter(Screen::Title), (saves::look, title).chain().after(open_backdrop))
+        .add_systems(OnEnter(Screen::Opening), wait(Screen::Opening, "Opening…"))
+        .add_systems(OnEnter(Screen::Connecting), wait(Screen::Connecting, "Connecting…"))
+        .add_systems(OnEnter(Screen::Leaving), wait(Screen::Leaving, "Leaving…"))
+        .add_systems(
+            Update,
+            pan_backdrop.run_if(in_state(Screen::Title).or_else(in_state(Screen::Opening))),
+        );
 }
 
 fn logo() -> impl Bundle {
@@ -26,24 +36,40 @@ fn logo() -> impl Bundle {
     (Node { margin: UiRect::bottom(px(6)), ..column(0.0) }, children![(row(0.0), name), motto])
 }
 
-fn title(form: Res<Form>, mut commands: Commands) {
-    let corner = Node { position_type: PositionType::Absolute, bottom: px(8), ..default() };
-    commands.spawn(sheet(Screen::Title)).with_children(|sheet| {
+fn title(form: Res<Form>, offers: Res<Offers>, mut commands: Commands) {
+    let corner = Node { position_type: PositionType::Absolute, bottom: px(4), ..default() };
+    commands.spawn((sheet(), DespawnOnExit(Screen::Title))).with_children(|sheet| {
         sheet.spawn(logo());
+        if let Some(best) = offers.0.first() {
+            sheet.spawn(row(8.0)).with_children(|line| {
+                let resume =
+                    button(Choice::Continue(best.folder.clone()), Icon::History, "Continue");
+                line.spawn(Node { flex_grow: 1.0, ..column(0.0) }).with_child((resume, Foremost));
+                if offers.0.len() > 1 {
+                    line.spawn(button(
+                        Choice::Toggle(Aside::Saves),
+                        Icon::FolderOpen,
+                        "Other saves",
+                    ));
+                }
+            });
+            sheet.spawn(text(&best.what, 13.0, if best.detail.is_ok() { PAPER } else { RED }));
+        }
         sheet.spawn(heading("Your name"));
-        sheet.spawn((
-            row(0.0),
-            children![field(&form, Field::Name, MAX_NAME_CHARS, "", Choice::Solo)],
-        ));
-        sheet.spawn((button(Choice::Solo, Icon::Play, "Play solo"), AutoFocus));
+        sheet.spawn(row(8.0)).with_children(|line| {
+            line.spawn(field(&form, Field::Name, MAX_NAME_CHARS, "", Choice::Solo));
+            let solo = button(Choice::Solo, Icon::Play, "Play solo");
+            line.spawn(solo).insert_if(Foremost, || offers.0.is_empty());
+        });
         sheet.spawn(heading("With up to seven friends"));
         sheet.spawn((
             row(8.0),
             children![
-                button(Choice::Host, Icon::RadioTower, "Host"),
-                field(&form, Field::Port, 5, "Port (optional)", Choice::Host),
+                button(Choice::Host(Way::Online), Icon::Globe, "Host online"),
+                field(&form, Field::Port, 5, "Port (optional)", ()),
             ],
         ));
+        sheet.spawn(button(Choice::Host(Way::Lan), Icon::RadioTower, "Host on this network"));
         sheet.spawn((
             row(8.0),
             children![
@@ -52,24 +78,24 @@ fn title(form: Res<Form>, mut commands: Commands) {
                 button(Choice::Paste, Icon::ClipboardPaste, "Paste"),
             ],
         ));
-        sheet.spawn(cause_line());
+        sheet.spawn(button(Choice::Toggle(Aside::Nearby), Icon::Radar, "Lobbies on this network"));
+        sheet.spawn(Node { height: px(8), ..default() });
         sheet.spawn(button(Choice::Quit, Icon::Power, "Quit"));
         sheet.spawn((text(VERSION, 10.0, DIM.with_alpha(0.5)), corner));
     });
 }
 
-fn connecting(mut commands: Commands) {
-    commands.spawn((
-        sheet(Screen::Connecting),
-        children![
-            logo(),
-            (
-                bold("Connecting…", 18.0, PAPER),
-                Node { margin: UiRect::vertical(px(20)), ..default() }
-            ),
-            (button(Choice::Leave, Icon::X, "Cancel"), AutoFocus),
-        ],
-    ));
+fn wait(screen: Screen, words: &'static str) -> impl Fn(Commands) {
+    move |mut commands| {
+        commands.spawn((sheet(), DespawnOnExit(screen))).with_children(|sheet| {
+            sheet.spawn(logo());
+            let room = Node { margin: UiRect::vertical(px(20)), ..default() };
+            sheet.spawn((bold(words, 18.0, PAPER), room));
+            if screen != Screen::Leaving {
+                sheet.spawn((button(Choice::Show(Screen::Title), Icon::X, "Cancel"), Foremost));
+            }
+        });
+    }
 }
 
 /// Looks slowly to and fro across the office.

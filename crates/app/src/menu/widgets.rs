@@ -15,44 +15,55 @@ use oddshift_kit_view::hud::style::*;
 use super::{
     Choice,
     form::{Field, Form},
+    pane::Redraw,
 };
-use crate::session::{Cause, Screen};
+use crate::session::Screen;
 
 const WELL: Color = Color::srgb_u8(7, 10, 13);
 const HOVERED: Color = Color::srgb_u8(66, 82, 94);
-const HEIGHT: f32 = 36.0;
+const HEIGHT: f32 = 32.0;
+const SHEET_WIDTH: f32 = 400.0;
 
 /// Shown while its field is empty.
 #[derive(Component)]
 struct Placeholder(Field);
 
+/// The button that has the focus when its menu opens.
 #[derive(Component)]
-struct CauseLine;
+pub struct Foremost;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(TabNavigationPlugin).add_systems(
-        Update,
-        (
-            (follow_keys, paint_buttons, paint_fields)
-                .chain()
-                .run_if(not(in_state(Screen::Playing))),
-            show_cause,
-        ),
-    );
+    let work = (keep_focus, follow_keys, paint_buttons, paint_fields).chain();
+    app.add_plugins(TabNavigationPlugin)
+        .add_systems(Update, work.after(Redraw).run_if(not(in_state(Screen::Playing))));
 }
 
 /// The dark strip down the left of the window that holds a menu.
-pub fn sheet(screen: Screen) -> impl Bundle {
+pub fn sheet() -> impl Bundle {
     let node = Node {
         position_type: PositionType::Absolute,
-        width: px(400),
+        width: px(SHEET_WIDTH),
         height: percent(100),
         padding: UiRect::axes(px(40), px(16)),
         border: UiRect::right(px(3)),
         justify_content: JustifyContent::Center,
-        ..column(8.0)
+        ..column(6.0)
     };
-    (node, BackgroundColor(INK), BorderColor::all(YELLOW), TabGroup::new(0), DespawnOnExit(screen))
+    (node, BackgroundColor(INK), BorderColor::all(YELLOW), TabGroup::new(0))
+}
+
+/// Fills the window beside the [`sheet`] with a card.
+pub fn beside(ui: &mut ChildSpawnerCommands, fill: impl FnOnce(&mut ChildSpawnerCommands)) {
+    let place = Node { align_items: AlignItems::Center, ..rest_of_window() };
+    let (node, backing) = card(column(6.0));
+    let node = Node { padding: UiRect::all(px(18)), ..node };
+    ui.spawn((place, Pickable::IGNORE)).with_children(|ui| {
+        ui.spawn((node, backing, TabGroup::new(1))).with_children(fill);
+    });
+}
+
+pub fn rest_of_window() -> Node {
+    Node { left: px(SHEET_WIDTH + 24.0), width: auto(), ..whole_window() }
 }
 
 pub fn heading(words: &str) -> impl Bundle + use<> {
@@ -71,14 +82,14 @@ pub fn button(choice: Choice, picture: Icon, words: &str) -> impl Bundle + use<>
     (node, ui_widgets::Button, choice, Hovered::default(), TabIndex(0), label)
 }
 
-/// Enter in it does `choice`.
-pub fn field(
+/// Enter in it does `choice`, if that is a [`Choice`].
+pub fn field<C: Bundle>(
     form: &Form,
     field: Field,
     most: usize,
     placeholder: &str,
-    choice: Choice,
-) -> impl Bundle + use<> {
+    choice: C,
+) -> impl Bundle + use<C> {
     let frame = Node {
         height: px(HEIGHT),
         min_width: px(0),
@@ -110,9 +121,26 @@ pub fn field(
     (frame, BackgroundColor(WELL), BorderColor::all(SLATE), children)
 }
 
-/// Where the [`Cause`] is written. Its room is kept, so that nothing moves when one appears.
-pub fn cause_line() -> impl Bundle {
-    (text("", 13.0, RED), Node { height: px(48), flex_shrink: 0.0, ..default() }, CauseLine)
+/// A button that is drawn anew keeps the focus.
+fn keep_focus(
+    screen: Res<State<Screen>>,
+    buttons: Query<(Entity, &Choice, Has<Foremost>), Without<Field>>,
+    fields: Query<(), With<Field>>,
+    mut focus: ResMut<InputFocus>,
+    mut last: Local<Option<Choice>>,
+) {
+    if screen.is_changed() {
+        *last = None;
+    }
+    if let Some((_, choice, _)) = focus.get().and_then(|entity| buttons.get(entity).ok()) {
+        *last = Some(choice.clone());
+    } else if !focus.get().is_some_and(|entity| fields.contains(entity)) {
+        let same = buttons.iter().find(|(_, choice, _)| Some(*choice) == last.as_ref());
+        if let Some((button, ..)) = same.or_else(|| buttons.iter().find(|(.., foremost)| *foremost))
+        {
+            focus.set(button, FocusCause::Navigated);
+        }
+    }
 }
 
 fn follow_keys(
@@ -174,8 +202,4 @@ fn paint_fields(
         visibility.set_if_neq(if empty { Visibility::Inherited } else { Visibility::Hidden });
     }
     Ok(())
-}
-
-fn show_cause(cause: Res<Cause>, mut line: Single<&mut Text, With<CauseLine>>) {
-    line.set_if_neq(Text::new(&cause.0));
 }

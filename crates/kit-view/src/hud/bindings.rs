@@ -17,6 +17,10 @@ pub enum Action {
     /// Counted from 0.
     Pocket(u8),
     Ping,
+    /// Toggles being ready, in the office.
+    Ready,
+    /// Takes up the offer of a bot.
+    AskForBot,
     /// Puts the closing report away.
     Dismiss,
     Menu,
@@ -50,6 +54,8 @@ pub const BINDINGS: &[(Action, Switch, &str)] = {
         (Pocket(2), Key(KeyCode::Digit3), "3"),
         (Ping, Key(KeyCode::KeyQ), "Q"),
         (Ping, Mouse(MouseButton::Middle), "Middle click"),
+        (Ready, Key(KeyCode::KeyR), "R"),
+        (AskForBot, Key(KeyCode::KeyB), "B"),
         (Dismiss, Key(KeyCode::Enter), "Enter"),
         (Menu, Key(KeyCode::Escape), "Esc"),
     ]

@@ -1,4 +1,4 @@
-//! What is said to the player: the briefing, notices, and the crew's calls.
+//! What is said to the player: the briefing, notices, noises, and the crew's calls.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -19,11 +19,12 @@ use super::{
 
 const BRIEFING_SECONDS: f32 = 14.0;
 const NOTICE_SECONDS: f32 = 8.0;
+const NOISE_SECONDS: f32 = 4.0;
 const CALL_SECONDS: f32 = 6.0;
 /// More would reach up to the prompt.
 const MOST_CAPTIONS: usize = 3;
 /// What fits between the objectives and the crew.
-const WIDTH: f32 = 360.0;
+pub const WIDTH: f32 = 360.0;
 
 /// The stage that this player is on, and when they came to it.
 #[derive(Resource, Default)]
@@ -99,6 +100,28 @@ impl Panel for Alarm {
             card(row(6.0)),
             children![icon(Icon::Siren, 15.0, RED), bold("Alarm", 13.0, RED)],
         ));
+    }
+}
+
+/// The captions for faults that have just come into earshot.
+#[derive(PartialEq)]
+pub struct Noises(BTreeSet<&'static str>);
+
+impl Panel for Noises {
+    fn read(seen: &Seen) -> Option<Self> {
+        let fresh =
+            seen.earshot.faults().filter(|(_, when)| seen.seconds_since(*when) < NOISE_SECONDS);
+        Some(Self(fresh.map(|(words, _)| words).collect()))
+            .filter(|noises| seen.report.is_none() && !noises.0.is_empty())
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        ui.spawn(card(row(10.0))).with_children(|ui| {
+            ui.spawn(icon(Icon::Ear, 14.0, DIM));
+            for words in &self.0 {
+                ui.spawn(text(*words, 13.0, PAPER));
+            }
+        });
     }
 }
 

@@ -1,60 +1,148 @@
-//! The teammates: who they are, how they are, and what they are doing.
+//! The crew: in the office how each is connected and who is ready, and in a shift what each is doing.
 
 use bevy::prelude::*;
-use oddshift_kit::{call::Errand, player::Vitals};
+use oddshift_kit::{
+    Id, Scene,
+    call::Errand,
+    link::{Path, Route},
+    player::{Presence, Vitals},
+};
 
 use super::{
-    panel::{Panel, Seen},
+    Action,
+    panel::{Panel, Seen, seat_colour},
     style::*,
 };
 
-#[derive(PartialEq)]
-pub struct Crew(Vec<Teammate>);
+/// A player, as any list of the crew shows them.
+#[derive(Clone, PartialEq)]
+pub struct Member {
+    pub id: Id,
+    pub name: String,
+    pub colour: Color,
+    pub bot: bool,
+    /// None where nobody waits for them: for a bot, and in a shift.
+    pub ready: Option<bool>,
+    /// None while they have no connection.
+    pub path: Option<Path>,
+}
+
+impl Member {
+    /// In order of seat.
+    pub fn all(scene: &Scene) -> Vec<Self> {
+        let mut players: Vec<_> = scene.players().collect();
+        players.sort_by_key(|(_, player)| player.seat);
+        let members = players.into_iter().map(|(id, player)| {
+            let presence = scene.get::<Presence>(id).copied().unwrap_or_default();
+            Self {
+                id,
+                name: player.name.clone(),
+                colour: seat_colour(player),
+                bot: player.bot,
+                ready: (scene.level.is_lobby && !player.bot).then_some(presence.ready),
+                path: presence.route.map(|route| route.path),
+            }
+        });
+        members.collect()
+    }
+
+    pub fn badge(&self) -> impl Bundle + use<> {
+        icon(if self.bot { Icon::Bot } else { Icon::HardHat }, 18.0, self.colour)
+    }
+
+    /// How they reach the host now, and the colour to say it in.
+    pub fn connection(&self, scene: &Scene) -> (String, Color) {
+        let route = scene.get::<Presence>(self.id).and_then(|presence| presence.route);
+        let Some(Route { path, round_trip_ms }) = route else {
+            return ("reconnecting".into(), RED);
+        };
+        let words = match path {
+            Path::Local if self.bot => "bot".into(),
+            Path::Local => "host".into(),
+            Path::Direct => format!("{round_trip_ms} ms, direct"),
+            Path::Relayed => format!("{round_trip_ms} ms, relayed"),
+        };
+        (words, DIM)
+    }
+}
+
+pub fn ready_mark(ready: bool) -> impl Bundle {
+    let (picture, colour) = if ready { (Icon::CircleCheck, GREEN) } else { (Icon::Circle, DIM) };
+    icon(picture, 15.0, colour)
+}
 
 #[derive(PartialEq)]
-struct Teammate {
-    name: String,
-    colour: Color,
-    bot: bool,
+pub struct Crew {
+    lines: Vec<Line>,
+    /// In the office: the difficulty on the board, and whether this player is ready.
+    next_shift: Option<(String, bool)>,
+}
+
+#[derive(PartialEq)]
+struct Line {
+    member: Member,
     downed: bool,
-    doing: String,
+    state: (String, Color),
+}
+
+fn state(seen: &Seen, member: &Member) -> (String, Color) {
+    let (scene, id) = (seen.scene, member.id);
+    if scene.level.is_lobby || member.path.is_none() {
+        return member.connection(&scene);
+    }
+    let room = scene.room_name(id);
+    match (scene.get(id), scene.get(id)) {
+        (Some(Vitals::Downed { until }), _) => {
+            (format!("Down: {room}, {} s", seen.seconds_until(*until)), RED)
+        }
+        (_, Some(Errand(Some(job)))) => (scene.job_words(*job), DIM),
+        _ => (room.into(), DIM),
+    }
 }
 
 impl Panel for Crew {
     fn read(seen: &Seen) -> Option<Self> {
-        let scene = seen.scene;
-        let teammates = scene.players().filter(|(id, _)| *id != seen.me).map(|(id, player)| {
-            let room = scene.room_name(id);
-            let doing = match (scene.get(id), scene.get(id)) {
-                (Some(Vitals::Downed { until }), _) => {
-                    format!("Down: {room}, {} s", seen.seconds_until(*until))
-                }
-                (_, Some(Errand(Some(job)))) => scene.job_words(*job),
-                _ => room.into(),
-            };
-            let (name, downed) = (player.name.clone(), !scene.is_standing(id));
-            Teammate { name, colour: seen.colour_of(id), bot: player.bot, downed, doing }
+        let (scene, in_office) = (seen.scene, seen.scene.level.is_lobby);
+        let listed = Member::all(&scene).into_iter().filter(|one| in_office || one.id != seen.me);
+        let lines = listed
+            .map(|member| Line {
+                state: state(seen, &member),
+                downed: !scene.is_standing(member.id),
+                member,
+            })
+            .collect();
+        let next_shift = in_office.then(|| {
+            let ready = scene.get::<Presence>(seen.me).is_some_and(|own| own.ready);
+            (scene.content.say(scene.stage.difficulty.name(), &[]), ready)
         });
-        Some(Self(teammates.collect())).filter(|crew| seen.report.is_none() && !crew.0.is_empty())
+        Some(Self { lines, next_shift })
+            .filter(|crew| seen.report.is_none() && !crew.lines.is_empty())
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let node = Node { min_width: px(110), ..column(4.0) };
         ui.spawn(card(node)).with_children(|ui| {
-            for teammate in &self.0 {
-                let (picture, state) = match (teammate.downed, teammate.bot) {
-                    (true, _) => (Icon::HeartPulse, RED),
-                    (false, true) => (Icon::Bot, DIM),
-                    (false, false) => (Icon::HardHat, DIM),
-                };
+            for Line { member, downed, state: (words, colour) } in &self.lines {
                 let lines = children![
-                    bold(&teammate.name, 12.0, PAPER),
-                    (text(&teammate.doing, 11.0, state), wrapped(220.0))
+                    bold(&member.name, 12.0, PAPER),
+                    (text(words, 11.0, *colour), wrapped(220.0))
                 ];
-                ui.spawn((
-                    row(7.0),
-                    children![icon(picture, 18.0, teammate.colour), (column(0.0), lines)],
-                ));
+                ui.spawn(row(7.0)).with_children(|ui| {
+                    match downed {
+                        true => ui.spawn(icon(Icon::HeartPulse, 18.0, member.colour)),
+                        false => ui.spawn(member.badge()),
+                    };
+                    ui.spawn((Node { flex_grow: 1.0, ..column(0.0) }, lines));
+                    if let Some(ready) = member.ready {
+                        ui.spawn(ready_mark(ready));
+                    }
+                });
+            }
+            if let Some((difficulty, ready)) = &self.next_shift {
+                let does = if *ready { "Not ready after all" } else { "Ready" };
+                ui.spawn(bold(format!("Next shift: {difficulty}"), 12.0, YELLOW));
+                ui.spawn(text("It starts when all are ready", 11.0, DIM));
+                ui.spawn(key_tip(&[Action::Ready.key()], does));
             }
         });
     }

@@ -3,6 +3,7 @@
 mod aim;
 mod belt;
 mod bindings;
+mod bulletins;
 mod captions;
 mod console;
 mod crew;
@@ -21,6 +22,8 @@ use oddshift_kit::Client;
 
 pub use self::{
     bindings::{Action, BINDINGS, Switch},
+    bulletins::{Bulletin, Bulletins},
+    crew::{Member, ready_mark},
     report::DismissReport,
     tips::MenuTip,
 };
@@ -47,6 +50,8 @@ pub(crate) fn plugin(app: &mut App) {
     let panels = (
         refresh::<objectives::Objectives>,
         refresh::<crew::Crew>,
+        refresh::<Bulletins>,
+        refresh::<captions::Noises>,
         refresh::<captions::Briefing>,
         refresh::<captions::Announcement>,
         refresh::<captions::Alarm>,
@@ -67,6 +72,7 @@ pub(crate) fn plugin(app: &mut App) {
         .before(VisibilitySystems::VisibilityPropagate);
     app.init_resource::<Covered>()
         .init_resource::<MenuTip>()
+        .init_resource::<Bulletins>()
         .add_plugins((style::plugin, guide::plugin, captions::plugin, report::plugin))
         .configure_sets(PostUpdate, phases)
         .add_systems(Startup, lay_out)
@@ -91,6 +97,7 @@ fn lay_out(mut commands: Commands) {
         (
             Node { top: edge, ..middle() },
             children![
+                slot::<Bulletins>(),
                 slot::<captions::Briefing>(),
                 slot::<captions::Announcement>(),
                 slot::<captions::Alarm>()
@@ -108,7 +115,11 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { bottom: edge, ..middle() },
-            children![slot::<captions::Captions>(), slot::<belt::Belt>()],
+            children![
+                slot::<captions::Noises>(),
+                slot::<captions::Captions>(),
+                slot::<belt::Belt>()
+            ],
         ),
         (
             Node { height: percent(100), justify_content: JustifyContent::Center, ..middle() },

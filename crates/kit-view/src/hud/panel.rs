@@ -8,8 +8,8 @@ use oddshift_kit::{
     report::Report,
 };
 
-use super::{MenuTip, captions::Arrival, guide::Guide, report::Dismissed, style::PAPER};
-use crate::SEAT_COLOURS;
+use super::{Bulletins, MenuTip, captions::Arrival, guide::Guide, report::Dismissed, style::PAPER};
+use crate::{SEAT_COLOURS, sound::Earshot};
 
 pub trait Panel: PartialEq + Sized + Send + Sync + 'static {
     /// None while it has nothing to show.
@@ -25,6 +25,8 @@ pub struct Seen<'a> {
     pub me: Id,
     pub guide: &'a Guide,
     pub menu_tip: Option<&'static str>,
+    pub bulletins: &'a Bulletins,
+    pub earshot: &'a Earshot,
     /// Seconds since this player came to this stage.
     pub since_arrival: f32,
     /// The closing report, until it is put away.
@@ -36,6 +38,8 @@ pub struct Sources<'w> {
     client: Option<Res<'w, Client>>,
     guide: Res<'w, Guide>,
     menu_tip: Res<'w, MenuTip>,
+    bulletins: Res<'w, Bulletins>,
+    earshot: Res<'w, Earshot>,
     arrival: Res<'w, Arrival>,
     dismissed: Res<'w, Dismissed>,
 }
@@ -50,6 +54,8 @@ impl Sources<'_> {
             me,
             guide: &self.guide,
             menu_tip: self.menu_tip.0,
+            bulletins: &self.bulletins,
+            earshot: &self.earshot,
             since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
             report: scene
                 .get(scene.stage_id)
@@ -69,8 +75,7 @@ impl Seen<'_> {
     }
 
     pub fn colour_of(&self, player: Id) -> Color {
-        let seat = self.scene.get::<Player>(player).map(|player| usize::from(player.seat));
-        seat.and_then(|seat| SEAT_COLOURS.get(seat).copied()).unwrap_or(PAPER)
+        self.scene.get(player).map_or(PAPER, seat_colour)
     }
 
     /// The thing that the player is working, or the teammate whom they are reviving.
@@ -84,6 +89,10 @@ impl Seen<'_> {
     pub fn target(&self) -> Option<Id> {
         self.in_use().or_else(|| self.scene.aimed_at(self.me, self.client.controls.look))
     }
+}
+
+pub fn seat_colour(player: &Player) -> Color {
+    SEAT_COLOURS.get(usize::from(player.seat)).copied().unwrap_or(PAPER)
 }
 
 /// Where a panel stands, and what it last showed.

@@ -71,6 +71,11 @@ pub fn centred() -> TextLayout {
     TextLayout::justify(Justify::Center)
 }
 
+/// For a text that may hold a word longer than its line, such as a path or a ticket.
+pub fn breakable() -> TextLayout {
+    TextLayout::linebreak(LineBreak::WordOrCharacter)
+}
+
 /// Wraps a text at this width. The same limit on its parent would not make the parent taller.
 pub fn wrapped(width: f32) -> Node {
     Node { max_width: px(width), ..default() }

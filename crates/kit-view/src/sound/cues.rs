@@ -50,20 +50,25 @@ pub struct Cue {
     at: Option<Vec3>,
     /// The thing that makes it. A door does not muffle itself.
     thing: Option<usize>,
-    gain: f32,
+    /// It comes from something broken, and so carries further.
+    pub is_fault: bool,
     pub intensity: f32,
 }
 
 impl Cue {
     fn new(name: &str, at: Option<Vec3>) -> Option<Self> {
-        Some(Self { recipe: recipe(name)?, at, thing: None, gain: 1.0, intensity: 1.0 })
+        Some(Self { recipe: recipe(name)?, at, thing: None, is_fault: false, intensity: 1.0 })
+    }
+
+    fn gain(&self) -> f32 {
+        if self.is_fault { FAULT_GAIN } else { 1.0 }
     }
 
     pub fn arrival(&self, scene: &Scene, eye: &Transform) -> Arrival {
         let Some(at) = self.at else { return Arrival::IN_THE_HEAD };
         let mut arrival = Arrival::from(at, eye, scene.is_clear(eye.translation, at, self.thing));
         let fade = (1.0 - at.distance(eye.translation) / EARSHOT).max(0.0).sqrt();
-        arrival.gain = (arrival.gain * self.gain * fade).min(1.0);
+        arrival.gain = (arrival.gain * self.gain() * fade).min(1.0);
         arrival
     }
 }
@@ -158,11 +163,9 @@ impl Soundscape {
             cue.at.filter(|at| at.distance(eye.translation) < EARSHOT)?;
             if let Some(thing) = cue.thing {
                 scene.holds(scene.level.things[thing].shown.get(group)?).then_some(())?;
-                if scene.flags(scene.thing_id(thing)).has(Flags::BROKEN) {
-                    cue.gain = FAULT_GAIN;
-                }
+                cue.is_fault = scene.flags(scene.thing_id(thing)).has(Flags::BROKEN);
             }
-            Some((cue.arrival(scene, eye).gain * cue.gain, Reason::Emitter(index), cue))
+            Some((cue.arrival(scene, eye).gain * cue.gain(), Reason::Emitter(index), cue))
         });
         let mut sounding: Vec<_> = sounding.collect();
         sounding.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -219,7 +222,7 @@ mod tests {
                 let cues = soundscape.cues(&client, &Transform::from_xyz(middle.x, 1.6, middle.y));
                 let broken = scene.flags(id).has(Flags::BROKEN);
                 assert_eq!(
-                    cues.values().any(|cue| cue.thing == scene.thing_index(id)),
+                    cues.values().any(|cue| cue.is_fault && cue.thing == scene.thing_index(id)),
                     broken,
                     "{}",
                     thing.name

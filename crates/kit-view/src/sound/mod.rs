@@ -1,6 +1,7 @@
 //! Sound: keeps a voice playing for each cue. With no sound device, the voices are never run.
 
 mod cues;
+mod earshot;
 mod synth;
 mod voice;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use bevy::{audio::AddAudioSource, prelude::*};
 use oddshift_kit::Client;
 
+pub(crate) use self::earshot::Earshot;
 use self::{
     cues::{Reason, Soundscape},
     voice::Voice,
@@ -39,14 +41,17 @@ enum Until {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_audio_source::<Voice>().init_resource::<Listening>().add_systems(PostUpdate, play);
+    app.add_audio_source::<Voice>()
+        .init_resource::<Listening>()
+        .init_resource::<Earshot>()
+        .add_systems(PostUpdate, play);
 }
 
 fn play(
     client: Option<Res<Client>>,
     eye: Single<&Transform, With<Eye>>,
     time: Res<Time<Real>>,
-    mut listening: ResMut<Listening>,
+    (mut listening, mut earshot): (ResMut<Listening>, ResMut<Earshot>),
     mut playing: Query<(Entity, &mut Playing)>,
     mut voices: ResMut<Assets<Voice>>,
     mut commands: Commands,
@@ -61,6 +66,10 @@ fn play(
     }
     let cues = soundscape.as_mut().zip(client).map(|(now, client)| now.cues(client, &eye));
     let mut cues = cues.unwrap_or_default();
+    let faults = cues.iter().filter(|(_, cue)| cue.is_fault).filter_map(|(reason, cue)| {
+        Some((*reason, cue.recipe.name, cue.arrival(&scene?, &eye).gain))
+    });
+    earshot.hear(faults.filter(|_| !arriving), scene.map_or(0, |scene| scene.now));
     let before = std::mem::replace(heard, cues.keys().copied().collect());
 
     for (entity, mut playing) in &mut playing {

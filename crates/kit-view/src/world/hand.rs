@@ -13,7 +13,7 @@ use super::{
     piece::{Home, Piece, Pieces},
     sketch::{Detail, Form},
 };
-use crate::Eye;
+use crate::{Eye, hud::Covered};
 
 const SHRUNK: f32 = 0.16;
 /// Where it is before the eye, in metres at full size.
@@ -53,6 +53,7 @@ fn add(watching: Watching, hands: Query<(), With<Hand>>, mut pieces: Pieces) {
 
 fn follow(
     watching: Watching,
+    covered: Option<Res<Covered>>,
     eye: Single<&Transform, (With<Eye>, Without<Hand>)>,
     hand: Single<(&mut Hand, &mut Piece, &mut Transform)>,
 ) {
@@ -71,7 +72,8 @@ fn follow(
         Some(_) => (1.0, 0.0),
     };
     let speed = if body.airborne { 0.0 } else { body.velocity.xz().length() };
-    watching.ease(&mut hand.raised, f32::from(scene.is_standing(me)), 12.0);
+    let is_up = scene.is_standing(me) && !covered.is_some_and(|covered| covered.0);
+    watching.ease(&mut hand.raised, f32::from(is_up), 12.0);
     watching.ease(&mut hand.reaching, reaching, 16.0);
     watching.ease(&mut hand.working, working, 8.0);
     watching.ease(&mut hand.walking, speed / *scene.rules.walk_speed, 8.0);

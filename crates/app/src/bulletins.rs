@@ -1,0 +1,79 @@
+//! Tells the HUD what only the session knows: drops, hand-overs, saves and the offer of a bot.
+
+use std::time::Duration;
+
+use bevy::{prelude::*, time::common_conditions::on_timer};
+use oddshift_game::{Connection, Session};
+use oddshift_kit::{Client, clock::seconds};
+use oddshift_kit_view::hud::{Action, Bulletin, Bulletins, MenuTip};
+
+use crate::{options::Options, session};
+
+/// Each look at the lobby waits for its tick to end, so it is not taken on every frame.
+const EVERY: Duration = Duration::from_millis(250);
+const NEWS_LASTS: Duration = Duration::from_secs(12);
+
+/// What has happened in this stay that is told for a while, with the time that each has left.
+#[derive(Resource)]
+pub struct News {
+    was_host: bool,
+    fresh: Vec<(Bulletin, Duration)>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, post.run_if(resource_exists::<News>).run_if(on_timer(EVERY)));
+}
+
+impl News {
+    pub fn of(session: &Session, warning: Option<String>) -> Self {
+        let fresh = warning.map(|words| (trouble(words), NEWS_LASTS)).into_iter().collect();
+        Self { was_host: session.lobby().is_some(), fresh }
+    }
+}
+
+fn trouble(words: String) -> Bulletin {
+    Bulletin { words, is_trouble: true, remedy: None }
+}
+
+fn offer(words: &str, action: Action, does: &'static str) -> Bulletin {
+    Bulletin { words: words.into(), is_trouble: false, remedy: Some((action, does)) }
+}
+
+/// What is going on, while the player is cut off.
+pub fn interruption(connection: &Connection) -> Option<&'static str> {
+    match connection {
+        Connection::Reconnecting(_) => Some("The host is not answering. Reconnecting…"),
+        Connection::Moving(_) => Some("The host has left. Moving to a new host…"),
+        _ => None,
+    }
+}
+
+fn post(
+    session: Res<Session>,
+    client: Res<Client>,
+    options: Res<Options>,
+    mut news: ResMut<News>,
+    mut bulletins: ResMut<Bulletins>,
+    mut tip: ResMut<MenuTip>,
+) {
+    let (connection, lobby) = (session.connection(), session.lobby());
+    if let Some(lobby) = lobby.as_ref().filter(|_| !news.was_host) {
+        let hosting = offer("You are the host now.", Action::Menu, "The crew, and the new ticket");
+        let unwritten = session::publish(&options, lobby).err().map(|why| trouble(why.to_string()));
+        news.fresh.extend([hosting].into_iter().chain(unwritten).map(|line| (line, NEWS_LASTS)));
+        news.was_host = true;
+    }
+    news.fresh.retain_mut(|(_, left)| left.checked_sub(EVERY).map(|less| *left = less).is_some());
+
+    let cut_off =
+        interruption(connection).zip(connection.patience()).map(|(words, left)| Bulletin {
+            remedy: Some((Action::Menu, "Menu, and Leave, to give up")),
+            ..trouble(format!("{words} {} s left", seconds(left).ceil()))
+        });
+    let unsaved = lobby.as_ref().and_then(|lobby| lobby.save_trouble()).map(trouble);
+    let alone = (session.is_offered_a_bot(&client))
+        .then(|| offer("You are on your own.", Action::AskForBot, "Call in a bot"));
+    let fresh = news.fresh.iter().map(|(line, _)| line.clone());
+    bulletins.0 = cut_off.into_iter().chain(unsaved).chain(fresh).chain(alone).collect();
+    tip.0 = lobby.and_then(|lobby| lobby.ticket()).map(|_| "Invite friends: copy your ticket");
+}
