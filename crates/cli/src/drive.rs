@@ -6,10 +6,19 @@ use std::{
 };
 
 use oddshift_game::{Connection, Home, Pace, Session, Temp, drive::Driver};
-use oddshift_kit::{Content, client::Introduction, player::valid_name};
+use oddshift_kit::{
+    Content,
+    client::Introduction,
+    clock::{Tick, ticks},
+    player::valid_name,
+};
 use oddshift_net::Ticket;
+use serde_json::json;
 
 use crate::{input_lines, watch_for_stop};
+
+/// How long into a reconnection a line waits for it.
+const PATIENCE: Tick = ticks(10.0);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -36,6 +45,12 @@ pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
             // A line that comes while the connection is being mended waits for it.
             match waiting.take().map_or_else(|| lines.try_recv(), Ok) {
                 Ok(line) if driver.is_ready() => answer = driver.command(&line),
+                Ok(_) if matches!(driver.session.connection(), Connection::Reconnecting(spent) if *spent > PATIENCE) =>
+                {
+                    answer = Some(
+                        json!({"ok": false, "why": "The host is not answering. Still trying to reconnect."}),
+                    );
+                }
                 Ok(line) => waiting = Some(line),
                 Err(TryRecvError::Disconnected) if driver.client.is_heard() || !is_playing => break,
                 Err(_) => {}

@@ -66,5 +66,7 @@ pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
         }
         pace.wait();
     }
+    lobby.stop();
+    anyhow::ensure!(lobby.save_trouble().is_none(), "The host has stopped without its final save.");
     Ok(())
 }

@@ -166,7 +166,7 @@ impl Saver {
             while let Ok(save) = due.recv() {
                 let failure = folder.write(&due.try_iter().last().unwrap_or(save)).err();
                 let words = failure.map(|error| {
-                    format!("{error} The game goes on unsaved, and the last save is whole.")
+                    format!("{error} The game is not being saved. The last save is whole.")
                 });
                 if let Ok(mut trouble) = report.lock()
                     && std::mem::replace(&mut *trouble, words.clone()) != words
@@ -184,6 +184,12 @@ impl Saver {
         }
     }
 
+    /// Waits for the last save to be written, or to fail.
+    pub fn finish(&mut self) {
+        self.saves = None;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+
     pub fn trouble(&self) -> Option<String> {
         self.trouble.lock().ok()?.clone()
     }
@@ -191,7 +197,6 @@ impl Saver {
 
 impl Drop for Saver {
     fn drop(&mut self) {
-        self.saves = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        self.finish();
     }
 }

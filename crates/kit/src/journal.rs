@@ -24,17 +24,61 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    Shift { state: &'static str, shift: String },
-    Player { by: String, state: &'static str },
-    Lease { thing: Id, by: String, state: &'static str },
-    Hold { thing: Id, by: String, progress: f32, state: &'static str },
-    Item { thing: Id, by: String, state: &'static str, name: String },
-    Fault { thing: Id, by: String, kind: String, state: &'static str, room: String },
-    Objective { id: String, text: String, state: &'static str },
-    Readout { id: String, state: &'static str, step: u8 },
-    Meter { name: String, value: i32 },
-    Call { by: String, text: String },
-    Notice { text: String },
+    Shift {
+        state: &'static str,
+        shift: String,
+    },
+    Player {
+        by: String,
+        state: &'static str,
+    },
+    Lease {
+        thing: Id,
+        by: String,
+        state: &'static str,
+    },
+    Hold {
+        thing: Id,
+        by: String,
+        progress: f32,
+        state: &'static str,
+    },
+    Item {
+        thing: Id,
+        by: String,
+        state: &'static str,
+        name: String,
+    },
+    Fault {
+        thing: Id,
+        by: String,
+        kind: String,
+        state: &'static str,
+        room: String,
+    },
+    Objective {
+        id: String,
+        text: String,
+        state: &'static str,
+    },
+    Readout {
+        id: String,
+        state: &'static str,
+        step: u8,
+    },
+    Meter {
+        name: String,
+        value: i32,
+    },
+    Call {
+        by: String,
+        text: String,
+    },
+    Notice {
+        text: String,
+    },
+    /// Game time goes on from the checkpoint's, which may be before the last event logged.
+    Resumed,
 }
 
 impl Entry {

@@ -106,6 +106,35 @@ fn a_bot_hands_over_what_it_fetched_whenever_it_is_asked() {
 }
 
 #[test]
+fn a_bot_that_is_called_over_leaves_the_only_crowbar_for_the_person() {
+    let mut game = ada_and_a_bot("reactor");
+    let bolt = game.id("Bolt");
+    game.wait_until(10.0, |game| game.scene().hand(bolt).is_some());
+    game.player("ada").ping("Bolt").wait(15.0);
+    assert_eq!(game.states("item", game.id("crowbar")), ["on_surface", "held", "world"]);
+}
+
+#[test]
+fn two_pings_direct_two_bots_and_one_told_to_stand_goes_back_to_work() {
+    let mut game = Playtest::new(Setup { bots: Some(2), ..default() })
+        .with_players(&["ada"])
+        .starting("proving_ground", 1);
+    game.player("ada").ping("tap").wait(3.0).ping("other_tap").wait(6.0);
+    assert!(game.is("tap", Flags::HELD) && game.is("other_tap", Flags::HELD));
+
+    let mut game = ada_and_a_bot("proving_ground");
+    game.player("ada").ping_spot(2.0, 2.0).wait(15.0);
+    assert_eq!(game.scene().get(game.id("Bolt")), Some(&oddshift_kit::call::Errand(None)));
+}
+
+#[test]
+fn a_bot_does_not_go_on_helping_a_person_who_only_walked_past() {
+    let mut game = ada_and_a_bot("reactor");
+    game.player("ada").go_to("door_c").go_to("rack").wait(35.0);
+    assert!(!game.is("crank", Flags::HELD));
+}
+
+#[test]
 fn a_bot_revives_a_person() {
     let mut game = ada_and_a_bot("proving_ground");
     game.player("ada").suffers(100.0);

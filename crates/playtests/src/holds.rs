@@ -39,6 +39,13 @@ fn grabbing_a_rewinding_thing_resumes_from_where_it_is() {
 }
 
 #[test]
+fn a_keep_is_logged_as_completed_once_and_letting_go_only_rewinds_it() {
+    let mut game = Playtest::proving_ground();
+    game.player("ada").go_to("tap").hold("tap", 2.0).wait(1.0);
+    assert_eq!(game.states("hold", game.id("tap")), ["started", "completed", "rewound"]);
+}
+
+#[test]
 fn a_full_hand_blocks_no_use() {
     let mut game = Playtest::office();
     game.player("ada").tap("crowbar").go_to("valve").hold("valve", 4.2);
@@ -173,7 +180,7 @@ fn blocked_sight_cancels_with_a_reason() {
     game.player("bo").tap("door");
     game.player("ada")
         .stand_at(8.0, 4.0)
-        .walk(Vec3::X, 0.35)
+        .walk(Vec3::X, 0.47)
         .wait(0.3)
         .press("back_panel")
         .wait(0.5);

@@ -132,6 +132,28 @@ fn a_shift_waits_while_nobody_is_connected_and_is_not_lost_to_a_drop() {
 }
 
 #[test]
+fn a_shift_waits_for_a_person_who_has_dropped_out_and_left_only_their_bot() {
+    let mut game = Playtest::new(Setup { bots: Some(1), ..default() })
+        .with_players(&["ada"])
+        .starting("reactor", 1);
+    let ada = game.id("ada");
+    game.drop_out("ada");
+    game.wait(600.0);
+    assert!(game.scene().seconds() < 12.0);
+    game.join("ada");
+    assert_eq!(game.id("ada"), ada);
+}
+
+#[test]
+fn no_seat_is_kept_for_a_bot() {
+    let mut game = Playtest::new(Setup { bots: Some(6), ..default() }).with_players(&["ada"]);
+    game.try_join(CONTENT.clone(), Introduction::bot("guest"));
+    game.drop_out("guest");
+    game.wait(11.0);
+    game.join("bo");
+}
+
+#[test]
 fn difficulty_follows_the_size_of_the_crew() {
     let mut game = Playtest::office().with_players(&["cy", "di", "ed"]).starting("reactor", 1);
     ["cy", "di", "ed"].iter().for_each(|name| game.leave(name));

@@ -8,7 +8,7 @@ use oddshift_kit::{
 };
 
 use super::Lobby;
-use crate::note::Note;
+use crate::{note::Note, saves::Saver};
 
 /// How long a successor may take to open a lobby before the next is asked.
 const SUCCESSOR_WITHIN: Tick = ticks(6.0);
@@ -43,6 +43,16 @@ impl Lobby {
             Closing::Open => self.closing = Closing::Asked,
             _ => {}
         }
+    }
+
+    /// Saves and shuts with no hand-over, and waits for that save. [`save_trouble`](Self::save_trouble) then tells of it.
+    pub fn stop(&mut self) {
+        if !self.is_closed() {
+            // A dedicated host that saves is expected back, so its players keep trying.
+            let dedicated = self.saver.is_some() && self.resident.is_none();
+            self.shut(&if dedicated { Ending::Suspended } else { Ending::HostLeft });
+        }
+        self.saver.iter_mut().for_each(Saver::finish);
     }
 
     /// Those who play from another process, the best last: people before bots, direct before relayed, near before far.

@@ -281,10 +281,6 @@ impl Lobby {
 
 impl Drop for Lobby {
     fn drop(&mut self) {
-        if !self.is_closed() {
-            // A dedicated host that saves is expected back, so its players keep trying.
-            let dedicated = self.saver.is_some() && self.resident.is_none();
-            self.shut(&if dedicated { Ending::Suspended } else { Ending::HostLeft });
-        }
+        self.stop();
     }
 }

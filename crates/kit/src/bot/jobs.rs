@@ -20,8 +20,11 @@ use crate::{
 const RECOVER: (u8, u8) = (60, 5);
 /// How long a request stands.
 const REQUEST_FOR: Tick = ticks(90.0);
-/// A person this many metres from a part of a job is taken to be working on it, for this long.
-const AT_WORK: (f32, Tick) = (4.5, ticks(60.0));
+/// A person this many metres from a part of a job for two is taken to be working on it.
+const AT_WORK: f32 = 3.0;
+/// How long after that helping them comes before repairs, and how long it is worth doing at all.
+/// The first is enough to run from one control to the next.
+const ASSIST_FOR: (Tick, Tick) = (ticks(15.0), ticks(45.0));
 
 /// Lower comes first. A bot leaves a job only for one that comes before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +58,8 @@ pub(super) struct Company {
     working_on: BTreeMap<Id, (usize, Tick)>,
     /// The time of each one's latest request that has been seen to.
     answered: BTreeMap<Id, Tick>,
+    /// What was asked for by each request that is open. A person's latest call is all that is replicated.
+    asked: BTreeMap<Job, Call>,
 }
 
 pub(super) fn people<'w>(scene: &Scene<'w>) -> impl Iterator<Item = Id> + use<'w> {
@@ -72,8 +77,14 @@ pub(super) fn claimant(scene: &Scene, job: Job) -> Option<Id> {
 impl Company {
     pub fn mark_answered(&mut self, job: Job) {
         if let Job::Answer(person, when) = job {
-            self.answered.insert(person, when);
+            self.asked.remove(&job);
+            let latest = self.answered.entry(person).or_default();
+            *latest = when.max(*latest);
         }
+    }
+
+    pub fn asked(&self, job: Job) -> Option<Call> {
+        self.asked.get(&job).copied()
     }
 
     /// Every job that is open, whoever has it. `own` is the one that this bot is on.
@@ -85,7 +96,7 @@ impl Company {
         if harm > if own == Some(Job::Recover(me)) { RECOVER.1 } else { RECOVER.0 } {
             jobs.push((Rank::Recover, Job::Recover(me)));
         }
-        self.requests(scene, own, &mut jobs);
+        self.requests(scene, me, own, &mut jobs);
         if !scene.level.is_lobby && scene.stage.ended.is_none() {
             self.repairs(scene, me, &mut jobs);
             self.watch_people(scene);
@@ -95,22 +106,30 @@ impl Company {
         jobs
     }
 
-    fn requests(&mut self, scene: &Scene, own: Option<Job>, jobs: &mut Vec<(Rank, Job)>) {
+    fn requests(&mut self, scene: &Scene, me: Id, own: Option<Job>, jobs: &mut Vec<(Rank, Job)>) {
+        let earlier = own.and_then(|job| Some((job, self.asked(job)?)));
+        self.asked.clear();
         for person in people(scene) {
-            let Some(Calling(Some((Call::Point(_) | Call::Spot(_), when)))) = scene.get(person)
-            else {
-                continue;
-            };
-            let job = Job::Answer(person, *when);
+            let Some(&Calling(Some((call, when)))) = scene.get(person) else { continue };
+            let job = Job::Answer(person, when);
             if own != Some(job) && claimant(scene, job).is_some() {
                 self.mark_answered(job);
             }
-            if self.answered.get(&person) != Some(when)
-                && scene.now.saturating_sub(*when) < REQUEST_FOR
-            {
-                jobs.push((Rank::Answer, job));
+            if !matches!(call, Call::Fact(_)) && self.answered.get(&person) != Some(&when) {
+                self.asked.insert(job, call);
             }
         }
+        // It goes on with an earlier request, unless it is called off or nobody else can take a newer one.
+        let is_free = |(id, player): (Id, &Player)| {
+            player.bot && id != me && !matches!(scene.get(id), Some(Errand(Some(Job::Answer(..)))))
+        };
+        let is_needed = self
+            .asked
+            .values()
+            .any(|call| *call == Call::Point(me) || !scene.players().any(is_free));
+        self.asked.extend(earlier.filter(|_| !is_needed));
+        self.asked.retain(|job, _| matches!(job, Job::Answer(_, when) if scene.now.saturating_sub(*when) < REQUEST_FOR));
+        jobs.extend(self.asked.keys().map(|job| (Rank::Answer, *job)));
     }
 
     fn repairs(&self, scene: &Scene, me: Id, jobs: &mut Vec<(Rank, Job)>) {
@@ -165,15 +184,14 @@ impl Company {
                     index,
                 ))
             });
-            if let Some((_, index)) = distances
-                .filter(|(metres, _)| *metres < AT_WORK.0)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
+            if let Some((_, index)) =
+                distances.filter(|(metres, _)| *metres < AT_WORK).min_by(|a, b| a.0.total_cmp(&b.0))
             {
                 self.working_on.insert(person, (index, scene.now));
             }
         }
         self.working_on.retain(|person, (_, when)| {
-            scene.is_standing(*person) && scene.now.saturating_sub(*when) < AT_WORK.1
+            scene.is_standing(*person) && scene.now.saturating_sub(*when) < ASSIST_FOR.1
         });
     }
 
@@ -194,7 +212,12 @@ impl Company {
             };
             let rank = |part| match person {
                 _ if objective.urgent => Rank::Urgent,
-                Some(_) => Rank::Assist,
+                Some(person)
+                    if scene.now.saturating_sub(self.working_on[&person].1) < ASSIST_FOR.0 =>
+                {
+                    Rank::Assist
+                }
+                Some(_) => Rank::Errand(order),
                 None if plan.help.is_empty() => Rank::Errand(order),
                 None => Rank::Teamwork(order, part),
             };
@@ -227,8 +250,8 @@ impl Company {
     }
 }
 
-/// None where this bot sees no way to do the job.
-pub(super) fn plan(scene: &Scene, me: Id, job: Job) -> Option<Plan> {
+/// None where this bot sees no way to do the job. `asked` is what an answer is to.
+pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Option<Plan> {
     let planner = Planner::new(scene, me);
     match job {
         Job::Revive(player) => planner.to_do(Step::Use { target: player, tool: None }),
@@ -245,7 +268,7 @@ pub(super) fn plan(scene: &Scene, me: Id, job: Job) -> Option<Plan> {
                 healers.map(|(_, thing)| Step::Stand(thing.block.centre)).min_by_key(metres)?,
             )
         }
-        Job::Answer(person, _) => match scene.get::<Calling>(person)?.0?.0 {
+        Job::Answer(person, _) => match asked? {
             Call::Point(target) => answer(scene, me, person, target),
             Call::Spot(at) => planner.to_do(Step::Stand(Vec3::new(at.x, 0.0, at.y))),
             Call::Fact(_) => None,
@@ -262,14 +285,16 @@ fn answer(scene: &Scene, me: Id, person: Id, target: Id) -> Option<Plan> {
             (Some(item), _) if item.state.owner().is_none() => {
                 planner().to_do(Step::Use { target, tool: None })
             }
-            (_, Some(_)) if !scene.is_standing(target) => plan(scene, me, Job::Revive(target)),
+            (_, Some(_)) if !scene.is_standing(target) => {
+                plan(scene, me, Job::Revive(target), None)
+            }
             (_, Some(_)) if target == me => come(),
             _ => None,
         };
     };
     let plan = match scene.flags(target) {
         _ if thing.plate => planner().to_do(Step::Keep(target)),
-        flags if flags.has(Flags::BROKEN) => plan(scene, me, Job::Repair(target)),
+        flags if flags.has(Flags::BROKEN) => plan(scene, me, Job::Repair(target), None),
         flags if thing.door.is_some() => planner().to_set(target, Flags::ON, !flags.has(Flags::ON)),
         _ => planner().to_use(target),
     }?;

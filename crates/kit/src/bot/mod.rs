@@ -38,6 +38,10 @@ const FOLLOW: f32 = 5.0;
 /// How long it keeps turning something that must be turned in time with another, and how long it pauses.
 const BEAT: (Tick, Tick) = (ticks(1.2), ticks(1.0));
 
+/// How long it leaves an item that it was asked for, and how long it stands where it was told to.
+const GIVEN_FOR: Tick = ticks(20.0);
+const STAND_FOR: Tick = ticks(10.0);
+
 #[derive(Default)]
 pub struct Bot {
     age: Tick,
@@ -53,6 +57,10 @@ pub struct Bot {
     /// The other things that what it keeps must turn in time with.
     partners: Vec<Id>,
     last_call: Tick,
+    /// When it last dropped each item for a person.
+    given: BTreeMap<Id, Tick>,
+    /// For how long it has stood where it was told to.
+    stood: Tick,
 }
 
 impl Bot {
@@ -113,7 +121,7 @@ impl Bot {
         let open = self.company.jobs(scene, me, self.job);
         let is_mine = |job: Job| claimant(scene, job).is_none_or(|other| other >= me);
         let own = open.iter().find(|(_, job)| Some(*job) == self.job && is_mine(*job));
-        let own = own.copied().filter(|(_, job)| jobs::plan(scene, me, *job).is_some());
+        let own = own.copied().filter(|(_, job)| self.plan_for(scene, me, *job).is_some());
         let outranks = |rank: Rank| own.is_none_or(|(own, _)| rank < own);
         let free = open.iter().filter(|(rank, job)| {
             outranks(*rank) && claimant(scene, *job).is_none_or(|who| who == me)
@@ -122,7 +130,7 @@ impl Bot {
             .filter_map(|&(rank, job)| {
                 Some((
                     rank,
-                    route(scene, me, jobs::plan(scene, me, job)?.step?)?.metres as u32,
+                    route(scene, me, self.plan_for(scene, me, job)?.step?)?.metres as u32,
                     job,
                 ))
             })
@@ -144,13 +152,22 @@ impl Bot {
         });
         let job = due.map(|(.., job)| job).or(own.map(|(_, job)| job));
         if job != self.job {
-            (self.job, self.step, self.asked_flags) = (job, None, None);
+            (self.job, self.step, self.asked_flags, self.stood) = (job, None, None, 0);
         }
+    }
+
+    /// A job that would begin by taking back what it has just handed over has no plan.
+    fn plan_for(&self, scene: &Scene, me: Id, job: Job) -> Option<Plan> {
+        let is_given =
+            |item: Id| self.given.get(&item).is_some_and(|when| self.age - when < GIVEN_FOR);
+        let plan = jobs::plan(scene, me, job, self.company.asked(job))?;
+        (matches!(job, Job::Answer(..)) || !plan.step.and_then(Step::target).is_some_and(is_given))
+            .then_some(plan)
     }
 
     fn plan(&mut self, scene: &Scene, me: Id) {
         let step = match self.job {
-            Some(job) => jobs::plan(scene, me, job).and_then(|plan| plan.step),
+            Some(job) => self.plan_for(scene, me, job).and_then(|plan| plan.step),
             None if scene.level.is_lobby => None,
             None => {
                 let metres = |person: &Id| scene.body(*person).feet.distance(scene.body(me).feet);
@@ -199,14 +216,17 @@ impl Bot {
         going: Going,
         controls: &mut Controls,
     ) -> bool {
-        let Some(Calling(Some((Call::Point(target), _)))) = scene.get(person) else { return false };
+        let Some(Call::Point(target)) = &self.job.and_then(|job| self.company.asked(job)) else {
+            self.stood += Tick::from(going == Going::There);
+            return self.stood > STAND_FOR;
+        };
         if self.step == Some(Step::Attend(person)) {
-            if going == Going::There
-                && self.drop(scene, me, |item| *target == me || item == *target, controls)
-            {
+            if going != Going::There {
                 return false;
             }
-            return going == Going::There;
+            let dropping = self.drop(scene, me, |item| *target == me || item == *target, controls);
+            self.given.extend(dropping.map(|item| (item, self.age)));
+            return dropping.is_none();
         }
         let flags = scene.flags(*target).with(Flags::HELD, false);
         let changed = *self.asked_flags.get_or_insert(flags) != flags;
@@ -228,24 +248,24 @@ impl Bot {
         }
     }
 
-    /// Works toward dropping the carried items that `wanted` picks, and says whether any is left.
+    /// Works toward dropping the carried items that `wanted` picks, and gives the one that is next.
     fn drop(
         &mut self,
         scene: &Scene,
         me: Id,
         wanted: impl Fn(Id) -> bool,
         controls: &mut Controls,
-    ) -> bool {
+    ) -> Option<Id> {
         let mut carried = scene
             .hand(me)
             .into_iter()
             .chain((0..POCKETS).filter_map(|pocket| scene.pocket(me, pocket)));
-        let Some(item) = carried.find(|item| wanted(*item)) else { return false };
+        let item = carried.find(|item| wanted(*item))?;
         match scene.get::<Item>(item).map(|item| item.state) {
             Some(ItemState::Inventory { .. }) => self.pilot.draw(scene, item, controls),
             _ => self.pilot.verb(Verb::Drop, controls),
         }
-        true
+        Some(item)
     }
 
     /// Calls out what the screen that it holds says, whenever that differs from its last call.

@@ -12,7 +12,7 @@ use crate::{
     content::Loaded,
     id::{ById, Index},
     item::{Item, ItemState, Spot},
-    journal::Journal,
+    journal::{Event, Journal, log},
     movement::Body,
     player::Player,
     save::{Checkpoint, Legend, Registry, ResumeError},
@@ -83,6 +83,7 @@ pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), Resu
     }
     registry.restore_resources(world, &saved.resources, &remap)?;
     world.resource_mut::<Journal>().entries.clear();
+    log(world, Event::Resumed);
     world.query::<&mut Intent>().iter_mut(world).for_each(|mut intent| intent.heard = saved.tick);
     if !remap.is_same {
         rescue(world);

@@ -47,10 +47,6 @@ impl Connections {
         self.all.push(Connection { link, outbox: default(), member: None, age: 0 });
     }
 
-    pub fn has_members(&self) -> bool {
-        self.all.iter().any(|connection| connection.member.is_some())
-    }
-
     pub fn of(&mut self, player: Id) -> Option<&mut Connection> {
         self.all
             .iter_mut()

@@ -172,10 +172,7 @@ impl Host {
         world.resource_mut::<Time>().advance_by(TICK);
         world.resource_mut::<Time<Real>>().advance_by(TICK);
         connections::receive(world);
-        // A shift with nobody connected waits for them.
-        let is_attended =
-            scene(world).level.is_lobby || world.resource::<Connections>().has_members();
-        if is_attended && !self.paused {
+        if !self.paused && !roll::is_waiting(world) {
             world.resource_mut::<Clock>().0 += 1;
             world.run_schedule(HostTick);
         }

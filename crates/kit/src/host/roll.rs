@@ -16,7 +16,7 @@ use crate::{
     id::ById,
     item::Item,
     journal::{Event, log},
-    link::{Ending, PeerKey},
+    link::{Ending, Path, PeerKey},
     movement::Body,
     player::{MAX_NAME_CHARS, MAX_PLAYERS, Player, Presence, Vitals, valid_name},
     save::{Legend, Registry, Saved},
@@ -54,7 +54,7 @@ pub(super) struct Parked {
     /// The player that it is, or that carries it.
     with: Id,
     since: Tick,
-    /// They did not choose to go, so their seat is not given away.
+    /// A person who did not choose to go, whose seat is not given away.
     expected: bool,
 }
 
@@ -80,6 +80,21 @@ fn all_parked(world: &World) -> impl Iterator<Item = (Entity, Parked)> {
 
 fn parked_players(world: &World) -> impl Iterator<Item = (Entity, Parked, &Player)> {
     all_parked(world).filter_map(|(entity, parked)| Some((entity, parked, world.get(entity)?)))
+}
+
+/// Whether a shift's clock stands still: nobody is connected, or someone has dropped out and left
+/// only the host's own bots behind.
+pub(super) fn is_waiting(world: &World) -> bool {
+    let scene = scene(world);
+    let (mut connected, mut only_own_bots) = (false, true);
+    for (id, player) in scene.players() {
+        let route = scene.get::<Presence>(id).and_then(|presence| presence.route);
+        connected |= route.is_some();
+        only_own_bots &= player.bot && route.is_some_and(|route| route.path == Path::Local);
+    }
+    !scene.level.is_lobby
+        && (!connected
+            || (only_own_bots && parked_players(world).any(|(_, parked, _)| parked.expected)))
 }
 
 /// Whether someone who dropped out on their feet may yet come back.
@@ -157,12 +172,13 @@ fn free_name(world: &mut World, wanted: &str) -> String {
 }
 
 /// Takes a player out of the level. What the shift needs stays where they stood.
-pub(super) fn depart(world: &mut World, player: Id, expected: bool) {
+pub(super) fn depart(world: &mut World, player: Id, dropped_out: bool) {
     uses::cancel_all_of(world, player);
     items::spill(world, player, |kind, _| kind.essential);
     let scene = scene(world);
     let carried =
         scene.items().filter(|(_, item)| item.state.owner() == Some(player)).map(|(id, _)| id);
+    let expected = dropped_out && scene.get::<Player>(player).is_some_and(|player| !player.bot);
     let (ids, since): (Vec<_>, _) = (carried.chain([player]).collect(), scene.now);
     log(world, Event::Player { by: scene.name(player).into(), state: "left" });
     for id in ids {

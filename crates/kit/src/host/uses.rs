@@ -141,7 +141,10 @@ fn advance_use(world: &mut World, player: Id, target: Id, deed: Deed) {
 }
 
 fn cancel(world: &mut World, player: Id, target: Id, why: Option<Refusal>) {
-    log_hold(world, target, "cancelled");
+    // A keep was logged as completed when it got there, and letting go of it only rewinds.
+    if !matches!(scene(world).turn(target), Turn::Kept(_)) {
+        log_hold(world, target, "cancelled");
+    }
     drive(world, target, TurnInput::Cancel);
     set_held(world, target, false);
     leases::release(world, target, Holder::Player(player));

@@ -103,7 +103,7 @@ pub enum Ending {
     Removed,
     #[error("You have joined this lobby again from somewhere else. Carry on there.")]
     Replaced,
-    #[error("The host has stopped, and saved the game. Join with the same ticket when it is back.")]
+    #[error("The host has stopped for now. Join with the same ticket when it is back.")]
     Suspended,
     #[error("The lobby has moved to another host. Join it with this ticket: {0}")]
     Moved(String),
