@@ -42,8 +42,8 @@ fn offer(words: &str, action: Action, does: &'static str) -> Bulletin {
 /// What is going on, while the player is cut off.
 pub fn interruption(connection: &Connection) -> Option<&'static str> {
     match connection {
-        Connection::Reconnecting(_) => Some("The host is not answering. Reconnecting…"),
-        Connection::Moving(_) => Some("The host has left. Moving to a new host…"),
+        Connection::Reconnecting(_) => Some("Reconnecting to the host…"),
+        Connection::Moving(_) => Some("Moving to a new host…"),
         _ => None,
     }
 }
@@ -67,7 +67,7 @@ fn post(
 
     let cut_off =
         interruption(connection).zip(connection.patience()).map(|(words, left)| Bulletin {
-            remedy: Some((Action::Menu, "Menu, and Leave, to give up")),
+            remedy: Some((Action::Menu, "To give up, choose Leave in the menu")),
             ..trouble(format!("{words} {} s left", seconds(left).ceil()))
         });
     let unsaved = lobby.as_ref().and_then(|lobby| lobby.save_trouble()).map(trouble);

@@ -6,6 +6,7 @@ use anyhow::anyhow;
 use bevy::prelude::*;
 use oddshift_game::{Connection, Lobby, Session, Setup, Temp};
 use oddshift_kit::{Bot, Client, client::Introduction, clock::TICK, content::Loaded, link::Ending};
+use oddshift_kit_view::hud::Bulletins;
 use oddshift_net::{Dialler, Identity};
 
 use crate::{
@@ -117,6 +118,7 @@ fn close(world: &mut World) {
     }
     world.remove_resource::<Autopilot>();
     world.remove_resource::<News>();
+    world.insert_resource(Bulletins::default());
 }
 
 /// Behind the title stands the office, in a lobby that nobody else can enter.

@@ -119,6 +119,48 @@ fn a_player_walks_to_the_practice_valve_and_turns_it() {
 }
 
 #[test]
+fn a_killed_game_is_continued_from_the_title_under_its_old_ticket_and_name() {
+    let (screen, folder) = (Screen::start(), tempfile::tempdir().unwrap());
+    let launch = |arguments: &str| {
+        let mut command = screen.oddshift(arguments);
+        command.env("ODDSHIFT_HOME", folder.path()).current_dir(folder.path());
+        Process(command.spawn().unwrap())
+    };
+    let read = |file| fs::read_to_string(folder.path().join(file)).unwrap_or_default();
+    let pings = |log| {
+        screen.xdotool("search --onlyvisible --name Oddshift windowfocus key q")
+            && has_logged(&folder.path().join(log), &[("event", "call"), ("by", "ada")])
+    };
+
+    let mut game = launch("--host --bind 127.0.0.1:0 --name ada --ticket-file old --log old.log");
+    wait_until("it is being played", &mut game, || pings("old.log"));
+    drop(game);
+
+    let mut game = launch("--ticket-file new --log new.log");
+    wait_until("it offers the save", &mut game, || {
+        screen.xdotool("search --onlyvisible --name Oddshift windowfocus key Return sleep 1");
+        !read("new").is_empty()
+    });
+    assert_eq!(read("new"), read("old"));
+    wait_until("it is being played again", &mut game, || pings("new.log"));
+    assert_eq!(fs::read_dir(folder.path().join("saves")).unwrap().count(), 1);
+}
+
+#[test]
+fn continuing_says_when_there_is_no_save_or_only_a_damaged_one() {
+    let home = tempfile::tempdir().unwrap();
+    let said = || {
+        let output = oddshift("--continue").env("ODDSHIFT_HOME", home.path()).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(said().contains("no saved game"));
+    fs::create_dir_all(home.path().join("saves/1")).unwrap();
+    fs::write(home.path().join("saves/1/checkpoint.json"), "torn").unwrap();
+    assert!(said().contains("is damaged"));
+}
+
+#[test]
 fn a_timed_run_prints_its_figures_and_nothing_else() {
     let screen = Screen::start();
     let arguments = "--host --bind 127.0.0.1:0 --autopilot --quality low --seconds 1";
@@ -148,6 +190,7 @@ fn wrong_usage_exits_with_2() {
     assert_fails("--solo moon", 2, "The shifts are: reactor");
     assert_fails("--solo office --bots 8", 2, "no seat");
     assert_fails("--solo office --host", 2, "cannot be used with");
+    assert_fails("--continue --seed 1", 2, "cannot be used with");
     assert_fails("--name director", 2, "director");
     assert_fails("--size 0x0", 2, "1280x720");
     assert_fails("--seconds NaN", 2, "above 0");

@@ -9,7 +9,7 @@ use oddshift_kit_view::hud::{Member, ready_mark, style::*};
 use super::{
     Aside, Choice, is_on,
     pane::{self, Pane, Redraw},
-    widgets::{beside, button, heading},
+    widgets::{beside, button},
 };
 use crate::session::{self, Screen};
 
@@ -81,33 +81,42 @@ impl Pane for Crew {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         beside(ui, |card| {
+            if let Some(rules) = &self.rules {
+                rules.draw(self.members.len() < MAX_PLAYERS, card);
+            }
             card.spawn(bold(format!("CREW: {} OF {MAX_PLAYERS}", self.members.len()), 11.0, DIM));
             for member in &self.members {
                 card.spawn(Node { width: px(476), height: px(32), ..row(8.0) })
                     .with_children(|line| self.draw_member(member, line));
             }
-            let Some(Rules { difficulty, locked }) = &self.rules else { return };
-            let order = |order, picture, words: &str| button(Choice::Order(order), picture, words);
-            card.spawn(heading("You are the host"));
-            card.spawn(row(8.0)).with_children(|line| {
-                line.spawn(order(
-                    Order::NextDifficulty,
-                    Icon::Gauge,
-                    &format!("Next shift: {difficulty}"),
-                ));
-                match locked {
-                    Some(true) => _ = line.spawn(order(Order::ToggleLock, Icon::Lock, "Unlock")),
-                    Some(false) => _ = line.spawn(order(Order::ToggleLock, Icon::LockOpen, "Lock")),
-                    None => {}
-                }
-                if self.members.len() < MAX_PLAYERS {
-                    line.spawn(order(Order::AddBot, Icon::Bot, "Add a bot"));
-                }
-            });
-            if *locked == Some(true) {
-                card.spawn(text("Locked: only those in the crew can come back in.", 12.0, YELLOW));
+        });
+    }
+}
+
+impl Rules {
+    fn draw(&self, has_a_free_seat: bool, card: &mut ChildSpawnerCommands) {
+        let Self { difficulty, locked } = self;
+        let order = |order, picture, words: &str| button(Choice::Order(order), picture, words);
+        card.spawn(bold("YOU ARE THE HOST", 11.0, DIM));
+        card.spawn(row(8.0)).with_children(|line| {
+            line.spawn(order(
+                Order::NextDifficulty,
+                Icon::Gauge,
+                &format!("Next shift: {difficulty}"),
+            ));
+            match locked {
+                Some(true) => _ = line.spawn(order(Order::ToggleLock, Icon::Lock, "Unlock")),
+                Some(false) => _ = line.spawn(order(Order::ToggleLock, Icon::LockOpen, "Lock")),
+                None => {}
+            }
+            if has_a_free_seat {
+                line.spawn(order(Order::AddBot, Icon::Bot, "Add a bot"));
             }
         });
+        if *locked == Some(true) {
+            card.spawn(text("Locked: only those in the crew can come back in.", 12.0, YELLOW));
+        }
+        card.spawn(Node { height: px(4), ..default() });
     }
 }
 
@@ -131,7 +140,12 @@ impl Crew {
             line.spawn(ready_mark(ready));
         }
         let width = Node { width: px(100), flex_shrink: 0.0, ..default() };
-        line.spawn((text("", 12.0, DIM), width, ConnectionOf(member.clone())));
+        line.spawn((
+            text("", 12.0, DIM),
+            TextLayout::no_wrap(),
+            width,
+            ConnectionOf(member.clone()),
+        ));
         if self.rules.is_some() {
             line.spawn(Node { width: px(108), flex_shrink: 0.0, ..column(0.0) }).with_children(
                 |end| {

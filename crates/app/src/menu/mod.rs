@@ -57,7 +57,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Aside>()
         .add_plugins((widgets::plugin, form::plugin, title::plugin, saves::plugin, nearby::plugin))
         .add_plugins((in_game::plugin, crew::plugin, pane::plugin::<Complaint>))
-        .add_systems(PreUpdate, close_aside.run_if(state_changed::<Screen>))
+        .add_systems(Update, close_aside.before(pane::Redraw).run_if(state_changed::<Screen>))
         .add_systems(Update, (escape, cover_hud))
         .add_observer(|used: On<Activate>, choices: Query<&Choice>, mut commands: Commands| {
             if let Ok(choice) = choices.get(used.entity).cloned() {

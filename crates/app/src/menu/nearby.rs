@@ -5,8 +5,8 @@ use oddshift_kit_view::hud::style::*;
 use oddshift_net::{Browser, Nearby, NoDiscovery};
 
 use super::{
-    Aside, Choice,
-    pane::{self, Pane},
+    Aside, Choice, close_aside,
+    pane::{self, Pane, Redraw},
     widgets::{beside, button},
 };
 
@@ -17,8 +17,10 @@ const MOST_LISTED: usize = 10;
 struct Search(Result<Browser, NoDiscovery>);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(pane::plugin::<List>)
-        .add_systems(Update, search.run_if(resource_changed::<Aside>));
+    app.add_plugins(pane::plugin::<List>).add_systems(
+        Update,
+        search.after(close_aside).before(Redraw).run_if(resource_changed::<Aside>),
+    );
 }
 
 fn search(aside: Res<Aside>, mut commands: Commands) {

@@ -52,13 +52,13 @@ pub fn sheet() -> impl Bundle {
     (node, BackgroundColor(INK), BorderColor::all(YELLOW), TabGroup::new(0))
 }
 
-/// Fills the window beside the [`sheet`] with a card.
+/// A card beside the [`sheet`]. It grows downward, so that no button moves from under the mouse.
 pub fn beside(ui: &mut ChildSpawnerCommands, fill: impl FnOnce(&mut ChildSpawnerCommands)) {
-    let place = Node { align_items: AlignItems::Center, ..rest_of_window() };
-    let (node, backing) = card(column(6.0));
+    let place = Node { top: px(24), align_items: AlignItems::Start, ..rest_of_window() };
+    let (node, _) = card(column(6.0));
     let node = Node { padding: UiRect::all(px(18)), ..node };
     ui.spawn((place, Pickable::IGNORE)).with_children(|ui| {
-        ui.spawn((node, backing, TabGroup::new(1))).with_children(fill);
+        ui.spawn((node, BackgroundColor(INK), TabGroup::new(1))).with_children(fill);
     });
 }
 
