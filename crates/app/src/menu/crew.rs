@@ -114,7 +114,7 @@ impl Rules {
             }
         });
         if *locked == Some(true) {
-            card.spawn(text("Locked: only those in the crew can come back in.", 12.0, YELLOW));
+            card.spawn(text("Locked: nobody new gets in.", 12.0, YELLOW));
         }
         card.spawn(Node { height: px(4), ..default() });
     }

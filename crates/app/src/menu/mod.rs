@@ -138,10 +138,15 @@ impl Pane for Complaint {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let place =
-            Node { top: auto(), bottom: px(12), height: auto(), ..widgets::rest_of_window() };
-        let words = (text(&self.0, 14.0, RED), breakable(), wrapped(470.0));
-        let line = (card(row(8.0)), children![icon(Icon::TriangleAlert, 18.0, RED), words]);
+        let place = Node {
+            top: auto(),
+            bottom: px(12),
+            height: auto(),
+            flex_direction: FlexDirection::Column,
+            ..widgets::rest_of_window()
+        };
+        let words = (text(&self.0, 14.0, RED), breakable(), wrapped(490.0));
+        let line = (card(column(0.0)).0, BackgroundColor(INK), children![words]);
         ui.spawn((place, GlobalZIndex(1), children![line]));
     }
 }
