@@ -170,8 +170,8 @@ impl Script {
 
 #[test]
 fn one_driven_player_and_one_bot_that_follows_pings_win_on_easy() {
-    // Between them, these seeds draw all six procedures.
-    for seed in [1, 2, 3] {
+    let mut procedures = std::collections::BTreeSet::new();
+    for seed in [3, 6] {
         let shift = find_shift(&CONTENT, "reactor").ok();
         let mut script = Script::new(Setup {
             shift,
@@ -181,6 +181,13 @@ fn one_driven_player_and_one_bot_that_follows_pings_win_on_easy() {
             bots: None,
         });
         script.open_the_hallways();
+        procedures.extend(
+            script.look()["objectives"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|open| open["id"].to_string()),
+        );
         script.run_the_procedures();
         script.ask_for_help_at("Key station, blue");
         while script.look()["outcome"].is_null() {
@@ -188,6 +195,73 @@ fn one_driven_player_and_one_bot_that_follows_pings_win_on_easy() {
         }
         assert_eq!(script.look()["outcome"], "won", "seed {seed}: {}", script.look()["report"]);
     }
+    assert_eq!(procedures.len(), 6, "{procedures:?}");
+}
+
+#[test]
+fn a_person_can_read_the_consoles_out_to_a_bot_and_turn_a_key_while_bots_hold_the_rest() {
+    let shift = find_shift(&CONTENT, "reactor").ok();
+    let mut script = Script::new(Setup {
+        shift,
+        players: 5,
+        seed: 1,
+        difficulty: Difficulty::Easy,
+        bots: Some(4),
+    });
+    script.open_the_hallways();
+    for (objective, console) in [
+        ("rods", "Rod"),
+        ("steam", "Steam"),
+        ("boron", "Boron"),
+        ("grid", "Grid"),
+        ("purge", "Purge"),
+        ("pads", "Detector"),
+    ] {
+        let (objective, console) =
+            (format!("run_{objective}"), script.named(&format!("{console} console")));
+        if script.is_open(&objective) {
+            assert!(script.on("goto", &console) && script.on("press", &console));
+        }
+        while script.is_open(&objective) && script.look()["outcome"].is_null() {
+            script.on("ping", &console);
+            script.wait(0.5);
+        }
+        script.line(r#"{"do": "release"}"#);
+    }
+    while script.look()["outcome"].is_null() {
+        script.use_named("Key station, red", 1.0);
+    }
+    assert_eq!(script.look()["outcome"], "won", "{}", script.look()["report"]);
+}
+
+#[test]
+fn only_a_player_at_a_console_is_sent_what_it_shows() {
+    let shift = find_shift(&CONTENT, "reactor").ok();
+    let mut script =
+        Script::new(Setup { shift, players: 1, seed: 1, difficulty: Difficulty::Easy, bots: None });
+    script.open_the_hallways();
+    let open = script.look()["objectives"][0]["id"].clone();
+    let control = [
+        ("run_rods", "Rod 1"),
+        ("run_steam", "Steam throttle"),
+        ("run_boron", "Boron injector"),
+        ("run_grid", "Bus A"),
+    ]
+    .iter()
+    .find(|(id, _)| open == *id)
+    .unwrap()
+    .1;
+    script.ask_for_help_at(control);
+    while script.look()["players"][0]["call"].is_null() {
+        script.wait(0.5);
+    }
+    assert!(script.driver.client.readings().is_empty());
+
+    let console =
+        script.thing(|thing| thing["tags"] == json!(["console"]) && thing["locked_by"] == "Bolt");
+    assert!(script.on("goto", &console["id"]));
+    script.wait(0.3);
+    assert_eq!(script.driver.client.readings().len(), 1);
 }
 
 #[test]
