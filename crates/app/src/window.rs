@@ -6,11 +6,9 @@ use anyhow::anyhow;
 use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
-    render::renderer::RenderAdapterInfo,
     window::WindowResolution,
 };
-use oddshift_kit_view::Quality;
-use wgpu_types::DeviceType;
+use oddshift_kit_view::{Quality, is_software};
 
 use crate::options::{Options, Preset};
 
@@ -60,7 +58,7 @@ impl Plugin for QualityByAdapter {
 
     /// The adapter is not known before this.
     fn finish(&self, app: &mut App) {
-        let software = app.world().resource::<RenderAdapterInfo>().device_type == DeviceType::Cpu;
+        let software = is_software(app.world().resource());
         app.insert_resource(if software { Quality::Low } else { Quality::Medium });
     }
 }

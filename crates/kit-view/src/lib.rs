@@ -8,7 +8,7 @@ pub mod hud;
 pub mod sound;
 pub mod world;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 
 /// The preset that decides what the picture may cost. Insert it before adding [`plugin`].
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,11 @@ pub const SEAT_COLOURS: [Color; 8] = [
     Color::srgb_u8(205, 55, 50),
     Color::srgb_u8(225, 235, 235),
 ];
+
+/// Whether the picture is drawn by the processor, and not by a GPU.
+pub fn is_software(adapter: &RenderAdapterInfo) -> bool {
+    adapter.device_type == wgpu_types::DeviceType::Cpu
+}
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Quality>().add_plugins((world::plugin, hud::plugin, sound::plugin));

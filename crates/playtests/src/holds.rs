@@ -230,6 +230,16 @@ fn a_quarter_of_a_second_with_no_input_cancels_a_hold() {
 }
 
 #[test]
+fn after_a_stall_a_button_that_is_still_down_takes_hold_again() {
+    let mut game = Playtest::office();
+    game.player("ada").go_to("valve").press("valve").wait(2.0).loses_packets(10).wait(5.0);
+    assert_eq!(
+        game.states("hold", game.id("valve")),
+        ["started", "cancelled", "started", "completed"]
+    );
+}
+
+#[test]
 fn the_prompt_says_what_use_would_do_or_why_not() {
     let mut game = Playtest::office();
     let prompt =

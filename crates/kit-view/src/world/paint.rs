@@ -11,6 +11,7 @@ use bevy::{
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
     render::render_resource::*,
+    render::renderer::RenderAdapterInfo,
     shader::ShaderRef,
 };
 
@@ -191,11 +192,14 @@ fn mix(
     paints: Res<Paints>,
     mut materials: ResMut<Assets<Paint>>,
     mut images: ResMut<Assets<Image>>,
+    adapter: Option<Res<RenderAdapterInfo>>,
 ) -> Result {
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat);
     match *quality {
         Quality::Low => sampler.mipmap_filter = ImageFilterMode::Nearest,
+        // Mesa's software renderer can take minutes over one anisotropic sample of a face seen edge on.
+        _ if adapter.is_some_and(|adapter| crate::is_software(&adapter)) => {}
         Quality::Medium | Quality::High => _ = sampler.set_anisotropic_filter(8),
     }
     let glyphs = images.add(texture(lettering::SIDE, vec![lettering::atlas()], &sampler));

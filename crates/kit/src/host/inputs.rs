@@ -46,6 +46,8 @@ pub(super) struct Press {
     pub target: Option<Id>,
     /// What it is holding.
     pub holding: Option<Id>,
+    /// What it was holding when its player fell silent. If it is still down on that, it takes hold again.
+    pub interrupted: Option<Id>,
 }
 
 impl Intent {
@@ -94,6 +96,7 @@ impl Intent {
         if down {
             press.target = input.target;
         }
+        press.armed |= press.interrupted.take().is_some_and(|held| input.target == Some(held));
         press.down = down;
         Some(input)
     }
