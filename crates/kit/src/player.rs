@@ -57,7 +57,7 @@ impl Vitals {
 pub struct Presence {
     /// They are ready to leave the lobby for a shift.
     pub ready: bool,
-    /// None while they have no connection.
+    /// None while they have no connection, or it has gone quiet.
     pub route: Option<Route>,
 }
 

@@ -64,6 +64,7 @@ fn what_the_shift_needs_drops_from_a_silent_players_hands_after_ten_seconds_and_
         fall_silent(&mut game);
         game.wait(9.8);
         assert_eq!(game.state("crowbar"), ItemState::Held { by: ada });
+        assert_eq!(game.seen_by("bo").get::<Presence>(ada).unwrap().route, None);
         game.wait(0.4);
         assert_eq!(game.state("crowbar").name(), "world");
     }

@@ -17,7 +17,7 @@ use crate::{
 /// How long a connection may take to introduce itself.
 const HELLO_WITHIN: Tick = ticks(10.0);
 /// How often the crew is told how each link is doing.
-const ROUTE_EVERY: Tick = ticks(3.0);
+const ROUTE_EVERY: Tick = ticks(2.0);
 /// What a frame adds to replicon's message, at most.
 const FRAME_OVERHEAD: usize = 8;
 
@@ -45,6 +45,11 @@ pub(super) struct Member {
 impl Connections {
     pub fn admit(&mut self, link: Box<dyn Link>) {
         self.all.push(Connection { link, outbox: default(), member: None, age: 0 });
+    }
+
+    /// The players who have a link, however quiet.
+    pub fn players(&self) -> impl Iterator<Item = Id> {
+        self.all.iter().filter_map(|connection| Some(connection.member?.player))
     }
 
     pub fn of(&mut self, player: Id) -> Option<&mut Connection> {
@@ -105,8 +110,11 @@ impl Connection {
         let route = self.link.route();
         let route =
             Some(Route { round_trip_ms: route.round_trip_ms.saturating_add(2) / 5 * 5, ..route });
+        let is_heard = world
+            .of::<Intent>(player)
+            .is_some_and(|intent| now(world).saturating_sub(intent.heard) < ROUTE_EVERY);
         let ready = world.of::<Presence>(player).is_some_and(|presence| presence.ready);
-        world.set(player, Presence { ready, route });
+        world.set(player, Presence { ready, route: route.filter(|_| is_heard) });
     }
 
     fn read(&mut self, world: &mut World, message: &Bytes) -> Result<(), Ending> {

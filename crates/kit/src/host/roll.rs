@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::Replicated;
 use serde::{Deserialize, Serialize};
 
-use super::{inputs::Intent, items, now, scene, spawn, uses};
+use super::{connections::Connections, inputs::Intent, items, now, scene, spawn, uses};
 use crate::{
     Id,
     clock::{Tick, ticks},
@@ -86,15 +86,17 @@ fn parked_players(world: &World) -> impl Iterator<Item = (Entity, Parked, &Playe
 /// only the host's own bots behind.
 pub(super) fn is_waiting(world: &World) -> bool {
     let scene = scene(world);
-    let (mut connected, mut only_own_bots) = (false, true);
-    for (id, player) in scene.players() {
-        let route = scene.get::<Presence>(id).and_then(|presence| presence.route);
-        connected |= route.is_some();
-        only_own_bots &= player.bot && route.is_some_and(|route| route.path == Path::Local);
-    }
+    let is_own_bot = |(id, player): (Id, &Player)| {
+        player.bot
+            && scene
+                .get::<Presence>(id)
+                .and_then(|own| own.route)
+                .is_some_and(|route| route.path == Path::Local)
+    };
+    let is_missed = parked_players(world).any(|(_, parked, _)| parked.expected);
     !scene.level.is_lobby
-        && (!connected
-            || (only_own_bots && parked_players(world).any(|(_, parked, _)| parked.expected)))
+        && (world.resource::<Connections>().players().next().is_none()
+            || (is_missed && scene.players().all(is_own_bot)))
 }
 
 /// Whether someone who dropped out on their feet may yet come back.
@@ -258,14 +260,12 @@ pub(super) fn clear_pockets(world: &mut World) {
     }
 }
 
-pub(super) fn advance(world: &mut World, players: &mut QueryState<(&Id, &Intent, &Presence)>) {
+pub(super) fn advance(world: &mut World, players: &mut QueryState<(&Id, &Intent)>) {
     let now = now(world);
-    let silent = players
-        .iter(world)
-        .filter(|(_, intent, _)| now.saturating_sub(intent.heard) >= ABSENT_AFTER);
-    for (player, connected) in
-        silent.map(|(id, _, presence)| (*id, presence.route.is_some())).collect::<Vec<_>>()
-    {
+    let silent =
+        players.iter(world).filter(|(_, intent)| now.saturating_sub(intent.heard) >= ABSENT_AFTER);
+    for player in silent.map(|(id, _)| *id).collect::<Vec<_>>() {
+        let connected = world.resource::<Connections>().players().any(|id| id == player);
         match connected {
             true => items::spill(world, player, |kind, _| kind.essential),
             false => depart(world, player, true),
