@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{Id, Scene, call::Call, input::Look, item::Item};
+use crate::{Id, Scene, call::Call, input::Look, item::Item, stage::Flags};
 
 /// How far a ping carries, in metres.
 pub const PING_RANGE: f32 = 40.0;
@@ -32,7 +32,13 @@ impl Scene<'_> {
         let things = self
             .things()
             .filter(|(_, thing)| thing.is_usable() || thing.plate || !thing.idle.is_empty());
-        let candidates = (things.map(|(id, _)| id))
+        // The doorway that one stands in is all round, and is not what one looks at.
+        let is_around = |id: &Id| {
+            self.thing(*id)
+                .and_then(|thing| thing.door)
+                .is_some_and(|door| self.flags(*id).has(Flags::ON) && self.stands_in(player, door))
+        };
+        let candidates = (things.map(|(id, _)| id).filter(|id| !is_around(id)))
             .chain(self.items().map(|(id, _)| id))
             .chain(self.players().map(|(id, _)| id).filter(|id| *id != player && wanted(*id)));
         let mut hits: Vec<(f32, Id)> = candidates

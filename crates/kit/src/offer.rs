@@ -147,12 +147,14 @@ impl<'w> Scene<'w> {
     /// Whether an action would shut a door on someone.
     pub(crate) fn would_trap(&self, target: Id, action: &Action) -> bool {
         let shuts = action.then.gives(crate::stage::Flags::ON) == Some(false);
-        self.thing(target).and_then(|thing| thing.door).filter(|_| shuts).is_some_and(|door| {
-            let doorway = self.level.doors[door].block();
-            self.players().any(|(id, _)| {
-                doorway.reach_from(self.body(id).feet) < crate::movement::RADIUS + 0.03
-            })
-        })
+        let door = self.thing(target).and_then(|thing| thing.door).filter(|_| shuts);
+        door.is_some_and(|door| self.players().any(|(id, _)| self.stands_in(id, door)))
+    }
+
+    /// Whether a player is where doorway number `door` would shut.
+    pub(crate) fn stands_in(&self, player: Id, door: usize) -> bool {
+        self.level.doors[door].block().reach_from(self.body(player).feet)
+            < crate::movement::RADIUS + 0.03
     }
 
     /// What a deed is called, such as "Close the valve".

@@ -16,6 +16,18 @@ fn a_shut_door_stops_a_player_and_an_open_one_does_not() {
 }
 
 #[test]
+fn a_player_up_against_a_shut_door_aims_at_it_and_once_it_is_open_aims_past_it() {
+    let mut game = Playtest::proving_ground();
+    let aimed = |game: &Playtest| {
+        game.seen_by("ada").aimed_at(game.id("ada"), oddshift_kit::input::Look::along(Vec3::X))
+    };
+    game.player("ada").stand_at(8.0, 4.0).walk(Vec3::X, 2.0);
+    assert_eq!(aimed(&game), Some(game.id("door")));
+    game.player("ada").hold("door", 0.1).wait(1.0);
+    assert_ne!(aimed(&game), Some(game.id("door")));
+}
+
+#[test]
 fn a_door_does_not_close_on_a_player_whenever_they_step_in() {
     let mut reopened = 0;
     for late in 0..20 {
