@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Scene, clock::Tick, item::Item, level::Manner, player::Player, readout::Reading};
+use crate::{Id, Scene, clock::Tick, item::Item, player::Player, readout::Reading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Call {
@@ -47,9 +47,7 @@ impl Scene<'_> {
         };
         let key = match self.thing(target) {
             Some(thing) if thing.plate => "call_stand",
-            Some(thing) if thing.actions.iter().any(|action| action.manner == Manner::Keep) => {
-                "call_hold"
-            }
+            Some(thing) if thing.can_be_kept() => "call_hold",
             Some(_) => "call_use",
             None if self.get::<Item>(target).is_some() => "call_fetch",
             None if self.get::<Player>(target).is_some() && !self.is_standing(target) => {

@@ -11,7 +11,7 @@ use crate::{
     item::{Item, ItemState},
     journal::DIRECTOR,
     lease::{Holder, Lease},
-    level::{Block, Level, Objective, Thing},
+    level::{Block, Door, Level, Objective, Thing},
     movement::Body,
     player::{Player, Vitals},
     stage::{Flags, Hazard, Meters, Signals, Stage, Steps},
@@ -225,6 +225,11 @@ impl<'w> Scene<'w> {
 
     pub fn is_shut(&self, index: usize) -> bool {
         self.is_shut_at(index, self.now)
+    }
+
+    /// The thing that shuts a doorway now. None for an arch, or a door that is open.
+    pub fn shut_by(&self, doorway: &Door) -> Option<usize> {
+        doorway.thing.filter(|thing| self.is_shut(*thing))
     }
 
     /// The space that a thing, a player or an item takes up. None for an item that is carried.

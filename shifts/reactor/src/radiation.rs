@@ -64,7 +64,7 @@ pub(crate) fn advance(world: &mut World) {
     let leaks: Vec<_> = pipes.map(|(_, pipe)| (pipe.placed.room, each_step("leak"))).collect();
     let openings: Vec<_> = (scene.level.doors.iter())
         .map(|door| {
-            let shut = door.thing.is_some_and(|thing| scene.is_shut(thing));
+            let shut = scene.shut_by(door).is_some();
             (door.rooms, each_step(if shut { "shut_door" } else { "open_door" }))
         })
         .collect();

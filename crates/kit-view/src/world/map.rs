@@ -90,7 +90,7 @@ fn plan(sketch: &mut Sketch, area: Rect, unit: f32, scene: &Scene, flash: bool) 
         let (middle, through) = (gap.center(), door.facing.abs() * unit);
         let opening = Rect::from_center_size(middle, gap.size() + through * 2.8);
         sketch.stamp(Stamp::Block, opening, lit(ROOM));
-        if door.thing.is_some_and(|thing| scene.is_shut(thing)) {
+        if scene.shut_by(door).is_some() {
             sketch.stamp(
                 Stamp::Block,
                 Rect::from_center_size(middle, gap.size() + through),

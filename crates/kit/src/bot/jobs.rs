@@ -11,7 +11,7 @@ use crate::{
     clock::{Tick, ticks},
     condition::Condition,
     item::Item,
-    level::Manner,
+    level::Thing,
     player::{Player, Vitals},
     stage::Flags,
 };
@@ -169,8 +169,7 @@ impl Company {
                         route
                             .doors
                             .iter()
-                            .filter_map(|(door, _)| scene.level.doors[*door].thing)
-                            .find(|door| scene.is_shut(*door))
+                            .find_map(|(door, _)| scene.shut_by(&scene.level.doors[*door]))
                     });
                 let locked = barrier
                     .filter(|door| !super::plan::opens_by_hand(scene, *door))
@@ -312,11 +311,7 @@ pub(super) fn in_time_with(scene: &Scene, target: Id) -> Vec<Id> {
         wired.flat_map(Condition::nodes).filter(|node| matches!(node, Condition::Within(..)));
     let mut groups =
         groups.map(|node| node.things().map(|thing| scene.thing_id(thing)).collect::<Vec<_>>());
-    let keeps = |id: &Id| {
-        scene
-            .thing(*id)
-            .is_some_and(|thing| thing.actions.iter().any(|action| action.manner == Manner::Keep))
-    };
+    let keeps = |id: &Id| scene.thing(*id).is_some_and(Thing::can_be_kept);
     let group = groups.find(|group| group.contains(&target)).unwrap_or_default();
     group.into_iter().filter(|id| *id != target && keeps(id)).collect()
 }

@@ -168,7 +168,7 @@ impl Pilot {
         let door = leg.door.map(|door| &scene.level.doors[door]);
         let next = match (leg.corners.last(), door) {
             (Some(corner), _) => *corner,
-            (None, Some(door)) => match door.thing.filter(|thing| scene.is_shut(*thing)) {
+            (None, Some(door)) => match scene.shut_by(door) {
                 None => door.at * 2.0 - door.approach(leg.room),
                 Some(thing) => return self.open(scene, me, door, thing, controls),
             },

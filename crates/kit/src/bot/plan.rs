@@ -330,7 +330,7 @@ pub(super) fn opens_by_hand(scene: &Scene, thing: usize) -> bool {
 
 /// The way for `who` to where `step` is taken. A door is worked from whichever side is nearer.
 pub fn route(scene: &Scene, who: Id, step: Step) -> Option<crate::level::Route> {
-    let toll = |door: &Door| match door.thing.filter(|thing| scene.is_shut(*thing)) {
+    let toll = |door: &Door| match scene.shut_by(door) {
         None => Some(0.0),
         Some(thing) => Some(if opens_by_hand(scene, thing) { 4.0 } else { LOCKED_TOLL }),
     };

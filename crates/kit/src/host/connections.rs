@@ -64,7 +64,9 @@ pub(super) fn cut(world: &mut World, player: Id, why: Ending) {
     let mut connections = world.resource_mut::<Connections>();
     if let Some(connection) = connections.of(player) {
         connection.link.close(why);
-        connection.member.take().into_iter().for_each(|member| _ = world.despawn(member.client));
+        if let Some(member) = connection.member.take() {
+            world.despawn(member.client);
+        }
     }
 }
 
@@ -130,17 +132,17 @@ impl Connection {
                 ToHost::Replicon(..) => return Err(Ending::Garbled),
                 ToHost::Inputs { newest, runs } => {
                     let now = now(world);
-                    world
-                        .of_mut::<Intent>(player)
-                        .into_iter()
-                        .for_each(|mut intent| intent.receive(newest, &runs, now));
+                    if let Some(mut intent) = world.of_mut::<Intent>(player) {
+                        intent.receive(newest, &runs, now);
+                    }
                 }
                 ToHost::Call(call) => calls::make(world, player, call),
                 ToHost::Errand(job) => world.set(player, Errand(job)),
-                ToHost::Ready(ready) => world
-                    .of_mut::<Presence>(player)
-                    .into_iter()
-                    .for_each(|mut own| own.ready = ready),
+                ToHost::Ready(ready) => {
+                    if let Some(mut own) = world.of_mut::<Presence>(player) {
+                        own.ready = ready;
+                    }
+                }
                 ToHost::Note(note) => {
                     world.resource_mut::<Connections>().notes.push((player, note))
                 }

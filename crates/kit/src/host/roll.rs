@@ -215,13 +215,8 @@ fn unpark(world: &mut World, player: Id, seat: u8) -> Id {
     }
     let (scene, feet) = (scene(world), scene(world).body(player).feet);
     // A door may have shut where they stood.
-    let doorways = scene
-        .level
-        .doors
-        .iter()
-        .filter(|door| door.thing.is_some_and(|thing| scene.is_shut(thing)));
-    let caught =
-        doorways.into_iter().find(|door| door.block().reach_from(feet) < crate::movement::RADIUS);
+    let mut shut = scene.level.doors.iter().filter(|door| scene.shut_by(door).is_some());
+    let caught = shut.find(|door| door.block().reach_from(feet) < crate::movement::RADIUS);
     let spot =
         caught.zip(scene.level.room_at(feet)).map_or(feet.xz(), |(door, room)| door.approach(room));
     world.set(player, Body { feet: Vec3::new(spot.x, feet.y, spot.y), ..scene.body(player) });

@@ -99,7 +99,9 @@ pub(super) fn set_stage(world: &mut World, shift: Shift) -> Id {
         let unmarked = <(Vitals, Harm, Told, Calling, Errand, Turn)>::default();
         let mut player = world.entity_mut(entity);
         player.insert((body, presence, unmarked));
-        player.get_mut::<Intent>().into_iter().for_each(|mut intent| intent.press.armed = false);
+        if let Some(mut intent) = player.get_mut::<Intent>() {
+            intent.press.armed = false;
+        }
     }
     stage
 }

@@ -123,10 +123,9 @@ fn advance_use(world: &mut World, player: Id, target: Id, deed: Deed) {
         (Ok(offer), _) if offer.manner == Manner::Toggle => offer,
         (Ok(_), None) => return cancel(world, player, target, None),
         (Ok(_), Some(intent)) if scene.now - intent.heard >= ticks(*scene.rules.silence) => {
-            world
-                .of_mut::<Intent>(player)
-                .into_iter()
-                .for_each(|mut intent| intent.press.interrupted = Some(target));
+            if let Some(mut intent) = world.of_mut::<Intent>(player) {
+                intent.press.interrupted = Some(target);
+            }
             return cancel(world, player, target, Some(Refusal::Silent));
         }
         (Ok(offer), Some(_)) => offer,

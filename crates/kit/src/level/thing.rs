@@ -123,6 +123,10 @@ impl Thing {
         self.surface.is_some() || self.actions.iter().any(|action| action.manner != Manner::Rule)
     }
 
+    pub fn can_be_kept(&self) -> bool {
+        self.actions.iter().any(|action| action.manner == Manner::Keep)
+    }
+
     /// Whether a player at `feet` stands on it, or in it.
     pub fn is_under(&self, feet: Vec3) -> bool {
         self.block.contains(feet.with_y(self.block.centre.y))
