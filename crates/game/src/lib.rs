@@ -43,7 +43,12 @@ pub fn load_with(pack: Option<Pack>) -> Result<Arc<Content>, Problems> {
     let built_in = [
         pack!("game": "office.toml", "office_models.toml", "office_props.toml"),
         oddshift_reactor::content(),
+        oddshift_school::content(),
+        oddshift_mystery::content(),
     ];
     let packs: Vec<_> = built_in.into_iter().chain(pack).collect();
-    Content::load(&packs, &oddshift_reactor::MECHANICS).map(Arc::new)
+    let mechanics =
+        [&oddshift_reactor::MECHANICS, oddshift_school::MECHANICS, oddshift_mystery::MECHANICS]
+            .concat();
+    Content::load(&packs, &mechanics).map(Arc::new)
 }

@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::{BOT_NAMES, Setup};
 
 pub(crate) const LEVEL: &str = "office";
+/// What the job board offers a new crew.
+const FIRST_SHIFT: &str = "reactor";
 
 /// What the lobby has arranged. It is saved with the game, and goes with it to the next host.
 #[derive(Resource, Clone, Serialize, Deserialize)]
@@ -35,13 +37,7 @@ pub struct Office {
 
 impl Office {
     pub(crate) fn new(content: &Content, setup: Setup) -> Self {
-        let first = || {
-            content
-                .levels
-                .iter()
-                .position(|level| !level.is_lobby)
-                .expect("the reactor is built in")
-        };
+        let first = || content.level(FIRST_SHIFT).expect("the reactor is built in");
         Self {
             shift: setup.shift.unwrap_or_else(first),
             difficulty: setup.difficulty,

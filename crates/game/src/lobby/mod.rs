@@ -63,7 +63,12 @@ pub struct Lobby {
 
 fn rules(office: Office) -> impl Plugin {
     move |app: &mut App| {
-        app.insert_resource(office.clone()).add_plugins((office::plugin, oddshift_reactor::plugin));
+        app.insert_resource(office.clone()).add_plugins((
+            office::plugin,
+            oddshift_reactor::plugin,
+            oddshift_school::plugin,
+            oddshift_mystery::plugin,
+        ));
     }
 }
 

@@ -1,0 +1,16 @@
+//! The school shift.
+
+use bevy::prelude::*;
+use oddshift_kit::{
+    content::{Mechanic, Pack},
+    pack,
+};
+
+pub const MECHANICS: &[Mechanic] = &[];
+
+pub fn content() -> Pack {
+    pack!("school": "colours.toml")
+}
+
+/// Adds the school's rules to a host.
+pub fn plugin(_: &mut App) {}
