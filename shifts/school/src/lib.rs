@@ -9,7 +9,7 @@ use oddshift_kit::{
 pub const MECHANICS: &[Mechanic] = &[];
 
 pub fn content() -> Pack {
-    pack!("school": "colours.toml")
+    pack!("school": "shift.toml", "rooms.toml", "things.toml", "items.toml", "colours.toml", "thing_models.toml", "item_models.toml")
 }
 
 /// Adds the school's rules to a host.
