@@ -110,7 +110,7 @@ pub struct Noises(BTreeSet<&'static str>);
 impl Panel for Noises {
     fn read(seen: &Seen) -> Option<Self> {
         let fresh =
-            seen.earshot.faults().filter(|(_, when)| seen.seconds_since(*when) < NOISE_SECONDS);
+            seen.earshot.sounds().filter(|(_, when)| seen.seconds_since(*when) < NOISE_SECONDS);
         Some(Self(fresh.map(|(words, _)| words).collect()))
             .filter(|noises| seen.report.is_none() && !noises.0.is_empty())
     }

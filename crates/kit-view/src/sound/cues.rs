@@ -60,6 +60,21 @@ impl Cue {
         Some(Self { recipe: recipe(name)?, at, thing: None, is_fault: false, intensity: 1.0 })
     }
 
+    /// What the HUD says of it, if it tells the player something.
+    pub fn caption(&self) -> Option<&'static str> {
+        Some(match (self.recipe.name, self.is_fault) {
+            ("hiss", true) => "Steam hisses nearby",
+            ("crackle", true) => "Sparks crackle nearby",
+            ("water", true) => "Water gushes nearby",
+            (_, true) => "Something sounds broken nearby",
+            ("piano", _) => "A piano plays",
+            ("phone", _) => "A telephone rings",
+            ("engine", _) => "An engine runs",
+            ("bell", _) => "A bell rings",
+            _ => return None,
+        })
+    }
+
     fn gain(&self) -> f32 {
         if self.is_fault { FAULT_GAIN } else { 1.0 }
     }

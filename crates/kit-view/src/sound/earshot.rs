@@ -1,4 +1,4 @@
-//! Which faults can be heard, and since when, so that the HUD can caption them.
+//! Which telling sounds can be heard, and since when, so that the HUD can caption them.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use oddshift_kit::clock::Tick;
 
 use super::cues::Reason;
 
-/// The gains at which a fault comes into earshot and leaves it. The gap keeps a caption from
+/// The gains at which a sound comes into earshot and leaves it. The gap keeps a caption from
 /// repeating for a player who stands at the edge.
 const COMES_IN: f32 = 0.15;
 const GOES_OUT: f32 = 0.04;
@@ -16,31 +16,22 @@ const GOES_OUT: f32 = 0.04;
 pub struct Earshot(BTreeMap<Reason, (&'static str, Tick)>);
 
 impl Earshot {
-    /// Takes each fault that sounds now, with its recipe's name and the gain that it arrives at.
+    /// Takes each that sounds now, with its caption and the gain that it arrives at.
     pub(super) fn hear(
         &mut self,
-        faults: impl Iterator<Item = (Reason, &'static str, f32)>,
+        sounds: impl Iterator<Item = (Reason, &'static str, f32)>,
         now: Tick,
     ) {
-        let heard = faults.filter_map(|(reason, sound, gain)| match self.0.get(&reason) {
+        let heard = sounds.filter_map(|(reason, caption, gain)| match self.0.get(&reason) {
             Some(known) => (gain > GOES_OUT).then_some((reason, *known)),
-            None => (gain > COMES_IN).then(|| (reason, (caption(sound), now))),
+            None => (gain > COMES_IN).then(|| (reason, (caption, now))),
         });
         self.0 = heard.collect();
     }
 
     /// Each one's caption, and when it came into earshot.
-    pub fn faults(&self) -> impl Iterator<Item = (&'static str, Tick)> {
+    pub fn sounds(&self) -> impl Iterator<Item = (&'static str, Tick)> {
         self.0.values().copied()
-    }
-}
-
-fn caption(sound: &str) -> &'static str {
-    match sound {
-        "hiss" => "Steam hisses nearby",
-        "crackle" => "Sparks crackle nearby",
-        "water" => "Water gushes nearby",
-        _ => "Something sounds broken nearby",
     }
 }
 
@@ -53,7 +44,7 @@ mod tests {
         let mut earshot = Earshot::default();
         let since = (0..).zip([0.1, 0.2, 0.1, 0.2, 0.01, 0.2]).map(|(now, gain)| {
             earshot.hear([(Reason::Emitter(0), "hiss", gain)].into_iter(), now);
-            earshot.faults().next().map(|(_, since)| since)
+            earshot.sounds().next().map(|(_, since)| since)
         });
         assert_eq!(since.collect::<Vec<_>>(), [None, Some(1), Some(1), Some(1), None, Some(5)]);
     }

@@ -66,10 +66,10 @@ fn play(
     }
     let cues = soundscape.as_mut().zip(client).map(|(now, client)| now.cues(client, &eye));
     let mut cues = cues.unwrap_or_default();
-    let faults = cues.iter().filter(|(_, cue)| cue.is_fault).filter_map(|(reason, cue)| {
-        Some((*reason, cue.recipe.name, cue.arrival(&scene?, &eye).gain))
+    let telling = cues.iter().filter_map(|(reason, cue)| {
+        Some((*reason, cue.caption()?, cue.arrival(&scene?, &eye).gain))
     });
-    earshot.hear(faults.filter(|_| !arriving), scene.map_or(0, |scene| scene.now));
+    earshot.hear(telling.filter(|_| !arriving), scene.map_or(0, |scene| scene.now));
     let before = std::mem::replace(heard, cues.keys().copied().collect());
 
     for (entity, mut playing) in &mut playing {

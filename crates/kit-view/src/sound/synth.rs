@@ -41,7 +41,63 @@ static RECIPES: &[Recipe] = &[
     }),
     looping("pump", |_| drone(52.0, 240.0, |t| 0.05 + 0.25 * strike(t % 0.7, 5.0))),
     looping("fan", |_| rush(420.0, 0.7, |t| 0.3 + 0.08 * sin_hz(9.0, t))),
+    looping("rain", |_| {
+        both(
+            rush(2600.0, 0.4, |t| 0.1 + 0.03 * spline_noise(4, t * 0.4)),
+            rush(1400.0, 2.0, |t| 0.3 * bursts(t, 160.0, 0.07)),
+        )
+    }),
+    looping("wind", |_| {
+        sweep(3.0, |t| {
+            let gust = spline_noise(5, t * 0.35);
+            (380.0 + 190.0 * gust, 0.9 + 0.55 * gust)
+        })
+    }),
+    looping("fire", |_| {
+        both(
+            rush(170.0, 0.6, |t| 0.7 + 0.3 * spline_noise(6, t * 5.0)),
+            rush(2600.0, 1.0, |t| 0.35 * bursts(t, 220.0, 0.025)),
+        )
+    }),
+    looping("clock", |_| {
+        sweep(5.0, |t| (if t % 2.0 < 1.0 { 1900.0 } else { 1350.0 }, 2.2 * strike(t % 1.0, 70.0)))
+    }),
+    looping("piano", |_| {
+        both(
+            keys(
+                &[
+                    659.3, 622.3, 659.3, 523.3, 493.9, 440.0, 415.3, 493.9, 698.5, 659.3, 523.3,
+                    440.0,
+                ],
+                0.5,
+            ),
+            keys(&[110.0, 87.3, 82.4, 103.8], 1.5),
+        )
+    }),
+    looping("phone", |_| {
+        let ringing =
+            |t: f32| f32::from(t % 3.0 < 1.0 && t % 3.0 % 0.6 < 0.4) * strike(t % 0.05, 30.0);
+        both(
+            tone(move |t| (1320.0, 0.3 * ringing(t))),
+            tone(move |t| (1710.0, 0.2 * ringing(t + 0.025))),
+        )
+    }),
+    looping("engine", |_| {
+        both(
+            drone(46.0, 520.0, |t| 0.1 + 0.3 * strike(t % 0.085, 30.0)),
+            rush(900.0, 1.0, |t| 0.3 * strike(t % 0.17, 40.0)),
+        )
+    }),
     // Things that turn.
+    once("bell", 2.2, |_| {
+        both(tone(|t| (1245.0, 0.35 * strike(t, 2.2))), tone(|t| (3020.0, 0.18 * strike(t, 4.5))))
+    }),
+    looping("rustle", |_| rush(3800.0, 0.7, |t| 0.22 * spline_noise(7, t * 17.0).abs())),
+    looping("hinge", |_| {
+        let pitch =
+            lfo(|t| 150.0 + 70.0 * spline_noise(8, t * 2.5) + 15.0 * spline_noise(9, t * 30.0));
+        Box::new(pitch >> saw() >> (bandpass_hz(1100.0, 3.0) * 0.25))
+    }),
     once("clunk", 0.3, |_| knock(95.0, 900.0, 0.5)),
     once("beep", 0.3, |_| tune(&[990.0], 0.08)),
     looping("squeak", |_| {
@@ -82,6 +138,27 @@ impl<T, F: Fn(f32) -> T + Clone + Send + Sync + 'static> Curve<T> for F {}
 /// Noise in a band around `hertz`.
 fn rush(hertz: f32, q: f32, level: impl Curve<f32>) -> Unit {
     Box::new((noise() >> bandpass_hz(hertz, q)) * lfo(level))
+}
+
+/// Noise in a band that moves. Its curve gives its hertz and its level.
+fn sweep(q: f32, curve: impl Curve<(f32, f32)>) -> Unit {
+    let level = curve.clone();
+    let band = (noise() | lfo(move |t| curve(t).0)) >> bandpass_q(q);
+    Box::new(band * lfo(move |t| level(t).1 / q.sqrt()))
+}
+
+/// Struck strings, round and round.
+fn keys(notes: &'static [f32], seconds_each: f32) -> Unit {
+    let partial = |multiple: f32| {
+        tone(move |t| {
+            let note = notes[(t / seconds_each) as usize % notes.len()];
+            (
+                note * multiple,
+                0.22 / multiple * strike(t % seconds_each, 2.0 * multiple / seconds_each),
+            )
+        })
+    };
+    both(partial(1.0), partial(2.005))
 }
 
 /// A motor's note, with its overtones up to `bright` hertz.

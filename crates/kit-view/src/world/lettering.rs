@@ -15,9 +15,18 @@ const LINE: f32 = 88.0;
 const GAP: usize = 12;
 /// The side of each stamp's square. They fill the start of the first row.
 const STAMP: usize = 128;
-const RANGES: [(char, char); 7] =
-    [(' ', '~'), ('¡', 'ž'), ('Α', 'ω'), ('‐', '…'), ('⁰', '₎'), ('←', '↙'), ('▲', '◆')];
-const SYMBOLS: &str = "€−≈≠≤≥√∞●○■□★☆☎☕☠☢☣☺♥♻⚙⚠⚡✓✔✕✖✗✚❄➔⟲⟳↺↻\u{fffd}";
+const RANGES: [(char, char); 9] = [
+    (' ', '~'),
+    ('\u{a0}', 'ž'),
+    ('Ά', 'ώ'),
+    ('Ѐ', 'џ'),
+    ('⅓', '⅞'),
+    ('‐', '…'),
+    ('⁰', '₎'),
+    ('←', '↙'),
+    ('▲', '◆'),
+];
+const SYMBOLS: &str = "€′″∠∆∑∴⇌⇒✂♪♫♠♣♦Ґґ−≈≠≤≥√∞●○■□★☆☎☕☠☢☣☺♥♻⚙⚠⚡✓✔✕✖✗✚❄➔⟲⟳↺↻\u{fffd}";
 
 static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
 
@@ -53,7 +62,11 @@ impl Atlas {
 
         let (mut x, mut y, mut row) = (GAP, STAMP + GAP, 0);
         let letters = RANGES.into_iter().flat_map(|(from, to)| from..=to).chain(SYMBOLS.chars());
-        for letter in letters.filter(|letter| font.glyph_id(*letter).0 != 0) {
+        let mut letters = Vec::from_iter(letters.filter(|letter| font.glyph_id(*letter).0 != 0));
+        // Rows of one height waste the least room.
+        letters
+            .sort_by_cached_key(|letter| outline(*letter).map(|it| it.px_bounds().height() as u32));
+        for letter in letters {
             let mut glyph =
                 Glyph { advance: font.h_advance(font.glyph_id(letter)) / LINE, ..default() };
             if let Some(outline) = outline(letter) {
@@ -121,7 +134,7 @@ pub fn wrap(text: &str, room: f32) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.lines() {
         let mut line = String::new();
-        for word in paragraph.split_whitespace() {
+        for word in paragraph.split_ascii_whitespace() {
             if !line.is_empty() && width(&line) + width(" ") + width(word) > room {
                 lines.push(std::mem::take(&mut line));
             }
@@ -210,8 +223,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn accents_arrows_and_subscripts_have_glyphs() {
-        for letter in "éÅłß→↑₂☢".chars() {
+    fn schoolwork_has_glyphs_in_three_alphabets() {
+        for letter in "éÅłßñ→↑⇌₂₉²³⁴⁻ⁿ−×÷√°½πΩάЖяё☢".chars()
+        {
             assert!(!ATLAS.glyphs[&letter].shape.is_empty(), "{letter}");
         }
     }

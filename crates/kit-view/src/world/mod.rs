@@ -26,6 +26,7 @@ mod screens;
 mod shapes;
 mod shell;
 mod sight;
+mod sign;
 mod sketch;
 #[cfg(test)]
 mod tests;

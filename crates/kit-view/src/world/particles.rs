@@ -28,7 +28,7 @@ pub struct Emitter {
     count: u32,
     /// Seconds that each lasts.
     life: f32,
-    /// How far from the emitter one may start.
+    /// How far from the emitter one may start, along the emitter's own axes.
     scatter: Vec3,
     /// Metres a second, along the emitter's +Z and in any direction.
     jet: f32,
@@ -41,6 +41,8 @@ pub struct Emitter {
     streak: f32,
     /// Linear, with opacity last.
     colour: Vec4,
+    /// What its colour has been multiplied by when it dies.
+    cools_to: Vec3,
     glows: bool,
 }
 
@@ -58,6 +60,7 @@ impl Emitter {
         radius: (0.0, 0.0),
         streak: 0.0,
         colour: Vec4::ONE,
+        cools_to: Vec3::ONE,
         glows: false,
     };
 
@@ -97,6 +100,28 @@ impl Emitter {
                 glows: true,
                 ..of(12, 4.0, (0.035, 0.02), vec4(0.5, 1.0, 1.1, 0.9))
             },
+            "rain" => Self {
+                scatter: vec3(0.52, 0.85, 0.0),
+                lift: -0.7,
+                streak: 0.14,
+                glows: true,
+                ..of(36, 0.8, (0.008, 0.005), vec4(0.3, 0.4, 0.55, 0.75))
+            },
+            "fire" => Self {
+                scatter: vec3(0.16, 0.02, 0.05),
+                spray: 0.05,
+                lift: 1.3,
+                streak: 0.08,
+                cools_to: vec3(0.7, 0.15, 0.05),
+                glows: true,
+                ..of(16, 0.75, (0.11, 0.03), vec4(1.8, 0.85, 0.15, 0.85))
+            },
+            "dust" => Self {
+                scatter: Vec3::splat(0.9),
+                spray: 0.04,
+                lift: -0.006,
+                ..of(20, 6.0, (0.007, 0.007), vec4(1.6, 1.5, 1.3, 0.8))
+            },
             _ => return None,
         })
     }
@@ -112,7 +137,7 @@ impl Emitter {
         let own = at.translation.element_sum().to_bits();
         let lives = seconds / self.life + index as f32 / self.count as f32 + scatter(own, 0);
         let draw = |axis| scatter(own ^ lives as u32, index * 6 + axis) * 2.0 - 1.0;
-        let start = at.translation + self.scatter * vec3(draw(0), draw(1), draw(2));
+        let start = *at * (self.scatter * vec3(draw(0), draw(1), draw(2)));
         let thrown = at.back() * self.jet + self.spray * vec3(draw(3), draw(4), draw(5));
         let age = lives.fract() * self.life;
         let gained = Vec3::Y * self.lift * age;
@@ -130,16 +155,17 @@ impl Emitter {
         let light = if self.glows { Vec3::ONE } else { light.min(Vec3::ONE) * 0.8 + 0.12 };
         for index in 0..self.count {
             let (place, velocity, gone) = self.particle(at, index, seconds);
-            let clear = ((place.distance(eye.translation) - TOO_NEAR) * 1.5).min(1.0);
+            let radius = self.radius.0.lerp(self.radius.1, gone);
+            let clear =
+                ((place.distance(eye.translation) - TOO_NEAR.min(radius * 12.0)) * 1.5).min(1.0);
             if place.y < 0.0 || clear <= 0.0 {
                 continue;
             }
             let opacity = (gone * 10.0).min(1.0) * (1.0 - gone * gone) * clear;
-            let radius = self.radius.0.lerp(self.radius.1, gone);
             let streak = (velocity * self.streak).reject_from_normalized(*eye.back());
             let up = streak.normalize_or(*eye.up());
-            let coat =
-                Coat::linear(self.colour.xyz() * light).glowing().faded(self.colour.w * opacity);
+            let colour = self.colour.xyz() * Vec3::ONE.lerp(self.cools_to, gone);
+            let coat = Coat::linear(colour * light).glowing().faded(self.colour.w * opacity);
             let across = up.cross(*eye.back()) * radius;
             sketch.card(place, across, up * radius + streak, Stamp::Puff.uv(), coat);
         }

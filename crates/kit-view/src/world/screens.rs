@@ -12,15 +12,16 @@ use oddshift_kit::{
 
 use super::{
     Step, Watching,
-    lettering::{self, Stamp},
+    lettering::Stamp,
     map,
     piece::Piece,
+    sign,
     sketch::{Coat, Form, Sketch},
 };
 
 /// State arrives no more often than this.
 const REFRESH: Duration = Duration::from_millis(50);
-const INK: [u8; 3] = [24, 28, 36];
+
 const GLASS: [u8; 3] = [7, 14, 14];
 
 pub fn plugin(app: &mut App) {
@@ -56,12 +57,7 @@ impl Display {
             (Screen::Map, _) => map::draw(&mut sketch, self.area, scene, seconds),
             (Screen::Sign, Some(id)) => {
                 let text = scene.get::<Sign>(id).map_or("", |sign| &sign.0);
-                sign(
-                    &mut sketch,
-                    self.area,
-                    text,
-                    Coat { shine: self.coat.shine, ..Coat::of(INK) },
-                );
+                sign::draw(&mut sketch, self.area, text, self.coat);
             }
             (Screen::Reading, Some(id)) => {
                 let is_here = |reading: &&Reading| {
@@ -88,18 +84,6 @@ impl Display {
 pub fn share(area: Rect, [left, bottom, right, top]: [f32; 4]) -> Rect {
     let point = |x, y| area.min + area.size() * vec2(x, y);
     Rect { min: point(left, bottom), max: point(right, top) }
-}
-
-fn sign(sketch: &mut Sketch, area: Rect, text: &str, ink: Coat) {
-    let (heading, body) = text.split_once('\n').unwrap_or((text, ""));
-    let (top, rest) =
-        (share(area, [0.05, 0.74, 0.95, 0.96]), share(area, [0.05, 0.04, 0.95, 0.68]));
-    sketch.write_within(heading, top, top.height(), ink);
-    sketch.stamp(Stamp::Block, share(area, [0.05, 0.715, 0.95, 0.727]), ink);
-    let (lines, height) = lettering::fit(body, rest.size(), top.height() * 0.55);
-    for (row, line) in lines.iter().enumerate() {
-        sketch.write(line, vec2(rest.min.x, rest.max.y - (row as f32 + 0.5) * height), height, ink);
-    }
 }
 
 fn reading(sketch: &mut Sketch, area: Rect, reading: Reading, scene: &Scene, lit: Coat) {

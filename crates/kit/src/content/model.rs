@@ -17,10 +17,12 @@ const MAX_PARTS: usize = 4096;
 const MAX_NESTING: usize = 16;
 
 /// The particles and the sounds that content can name, all of which a view provides.
-pub const PARTICLES: [&str; 5] = ["steam", "sparks", "drip", "mist", "motes"];
-pub const SOUNDS: [&str; 15] = [
+pub const PARTICLES: [&str; 8] =
+    ["steam", "sparks", "drip", "mist", "motes", "rain", "fire", "dust"];
+pub const SOUNDS: [&str; 25] = [
     "hiss", "crackle", "hum", "core", "turbine", "pump", "fan", "water", "buzz", "clunk", "squeak",
-    "creak", "slide", "ratchet", "beep",
+    "creak", "slide", "ratchet", "beep", "rain", "clock", "piano", "phone", "fire", "wind",
+    "engine", "bell", "rustle", "hinge",
 ];
 
 #[derive(Debug, Default)]
