@@ -14,7 +14,7 @@ pub fn content() -> Pack {
         "rooms.toml",
         "things.toml",
         "items.toml",
-        "colours.toml",
+        "colours.toml", "cast_models.toml",
         "thing_models.toml",
         "item_models.toml",
         "classroom_props.toml",

@@ -59,11 +59,19 @@ impl Form {
     pub fn part(&mut self, part: &Part, origin: Transform, livery: Livery) {
         let coat = livery.coat(part);
         let Self { solid, far, ink } = self.at(origin * part.transform);
-        if let Shape::Text { text, height } = &part.shape {
+        if let Shape::Text { text, height, within } = &part.shape {
             let text = text.replace("{label}", livery.label);
             ink.place.translation += ink.place.back() * LIFT;
             let coat = Coat { pattern: default(), ..coat };
-            ink.write_centred(&Vec::from_iter(text.lines()), Vec2::ZERO, height * LEADING, coat);
+            match within.map(|size| Rect::from_center_size(Vec2::ZERO, size)) {
+                Some(area) => ink.write_within(&text, area, height * LEADING, coat),
+                None => ink.write_centred(
+                    &Vec::from_iter(text.lines()),
+                    Vec2::ZERO,
+                    height * LEADING,
+                    coat,
+                ),
+            }
         }
         let first = solid.vertices.len();
         solid.shape(&part.shape, coat);

@@ -56,6 +56,7 @@ pub struct PartDef {
 
     pub radius: Option<Positive>,
     pub size: Option<Positive>,
+    pub within: Option<[Positive; 2]>,
     pub shows: Screen,
     pub at: [f32; 3],
     pub turn: [f32; 3],
@@ -162,6 +163,8 @@ pub struct LevelDef {
     pub name: String,
     #[serde(default)]
     pub briefing: String,
+    #[serde(default)]
+    pub daylight: bool,
     pub minutes: Option<Positive>,
     pub entrance: Text,
     pub win: Option<Text>,
@@ -300,6 +303,8 @@ pub struct RoomDef {
     pub at: [f32; 2],
     pub size: [Positive; 2],
     pub height: Option<Positive>,
+    #[serde(default)]
+    pub outdoors: bool,
     pub floor: Option<FinishDef>,
     pub walls: Option<FinishDef>,
     pub trim: Option<Text>,

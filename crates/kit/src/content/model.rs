@@ -89,6 +89,8 @@ pub enum Shape {
     Text {
         text: String,
         height: f32,
+        /// It wraps and shrinks to fit this.
+        within: Option<Vec2>,
     },
     Screen {
         size: Vec2,
@@ -352,7 +354,11 @@ fn shapes(def: &PartDef) -> Vec<Shape> {
             through: points.iter().copied().map(Vec3::from).collect(),
             radius: or(def.radius, 0.05),
         }),
-        def.text.clone().map(|text| Shape::Text { text, height: or(def.size, 0.1) }),
+        def.text.clone().map(|text| Shape::Text {
+            text,
+            height: or(def.size, 0.1),
+            within: def.within.map(|size| size.map(|side| *side).into()),
+        }),
         def.screen
             .map(|size| Shape::Screen { size: size.map(|side| *side).into(), shows: def.shows }),
         def.light.map(|range| Shape::Light { range: *range }),

@@ -135,6 +135,7 @@ impl<'a> Builder<'a, '_, '_> {
             id: id.into(),
             name: def.name.clone(),
             briefing: def.briefing.clone(),
+            daylight: def.daylight,
             minutes: def.minutes.map_or(15.0, |minutes| *minutes),
             harm: def.harm.clone().unwrap_or_else(|| self.content.say("harm", &[])),
             words: def.words.clone(),

@@ -22,6 +22,8 @@ pub struct Room {
     /// On the plan, out to the middle of its walls.
     pub area: Rect,
     pub height: f32,
+    /// It is open to the sky.
+    pub outdoors: bool,
     pub floor: Finish,
     pub walls: Finish,
     /// sRGB, for skirting, frames and signs.

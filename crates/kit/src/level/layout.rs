@@ -86,6 +86,7 @@ impl<'a> Surveyor<'a, '_, '_> {
             name: def.name.clone(),
             area: Rect::from_corners(corner, corner + Vec2::from(def.size.map(|side| *side))),
             height: def.height.map_or(3.2, |height| *height),
+            outdoors: def.outdoors,
             floor: finish(&def.floor, [110; 3]),
             walls: finish(&def.walls, [170; 3]),
             trim: colour(def.trim.as_ref(), [60; 3]),

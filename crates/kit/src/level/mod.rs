@@ -37,6 +37,8 @@ pub struct Level {
     pub id: String,
     pub name: String,
     pub briefing: String,
+    /// Its rooms are bright all over, and have none of the fittings of a plant.
+    pub daylight: bool,
     /// A lobby is where the crew waits. Anything else is a shift, which is won or lost.
     pub is_lobby: bool,
     /// How long it is meant to take.
