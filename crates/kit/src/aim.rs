@@ -29,9 +29,12 @@ impl Scene<'_> {
 
     fn pick(&self, player: Id, look: Look, range: f32, wanted: impl Fn(Id) -> bool) -> Option<Id> {
         let (eye, direction) = (self.body(player).eye(), look.direction());
-        let things = self
-            .things()
-            .filter(|(_, thing)| thing.is_usable() || thing.plate || !thing.idle.is_empty());
+        let things = self.things().filter(|(id, thing)| {
+            thing.is_usable()
+                || thing.plate
+                || !thing.idle.is_empty()
+                || self.writing(*id).is_some()
+        });
         // The doorway that one stands in is all round, and is not what one looks at.
         let is_around = |id: &Id| {
             self.thing(*id)
@@ -40,7 +43,8 @@ impl Scene<'_> {
         };
         let candidates = (things.map(|(id, _)| id).filter(|id| !is_around(id)))
             .chain(self.items().map(|(id, _)| id))
-            .chain(self.players().map(|(id, _)| id).filter(|id| *id != player && wanted(*id)));
+            .chain(self.players().map(|(id, _)| id).filter(|id| *id != player && wanted(*id)))
+            .chain(self.npcs().map(|(id, _)| id).filter(|id| self.is_standing(*id) && wanted(*id)));
         let mut hits: Vec<(f32, Id)> = candidates
             .filter_map(|id| {
                 // Small things get a larger target. What holds others, or is mostly air, yields to them.

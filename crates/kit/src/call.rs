@@ -14,6 +14,15 @@ pub enum Call {
     /// A screen read out. The host fills in what it says, and makes one of any `Point` at a screen
     /// that the player can read.
     Fact(Reading),
+    /// A thing's writing read out. The host makes one of any `Point` at a writing that the player can read.
+    Quote(Id),
+}
+
+impl Call {
+    /// Whether it asks for something, and does not just tell.
+    pub fn is_request(self) -> bool {
+        matches!(self, Self::Point(_) | Self::Spot(_))
+    }
 }
 
 /// A player's latest call, and when it was made.
@@ -35,6 +44,9 @@ pub enum Job {
     Objective(u16),
     /// This player is getting rid of their harm.
     Recover(Id),
+    /// This player is fighting, or running away.
+    Fight(Id),
+    Flee(Id),
 }
 
 impl Scene<'_> {
@@ -42,6 +54,9 @@ impl Scene<'_> {
     pub fn call_words(&self, call: Call) -> String {
         let target = match call {
             Call::Fact(reading) => return reading.words(self),
+            Call::Quote(thing) => {
+                return self.quoted(thing).unwrap_or_default().replace('\n', " · ");
+            }
             Call::Spot(_) => return self.content.say("call_stand", &[]),
             Call::Point(target) => target,
         };
@@ -50,6 +65,7 @@ impl Scene<'_> {
             Some(thing) if thing.can_be_kept() => "call_hold",
             Some(_) => "call_use",
             None if self.get::<Item>(target).is_some() => "call_fetch",
+            None if self.npc_kind(target).is_some() => "call_danger",
             None if self.get::<Player>(target).is_some() && !self.is_standing(target) => {
                 "call_revive"
             }
@@ -63,7 +79,7 @@ impl Scene<'_> {
         match call {
             Call::Point(target) => self.position(target),
             Call::Spot(at) => Some(Vec3::new(at.x, 0.1, at.y)),
-            Call::Fact(_) => None,
+            Call::Fact(_) | Call::Quote(_) => None,
         }
     }
 
@@ -79,6 +95,8 @@ impl Scene<'_> {
             Job::Repair(id) => ("job_repair", id),
             Job::Hold(id) => ("job_hold", id),
             Job::Recover(id) => ("job_recover", id),
+            Job::Fight(id) => ("job_fight", id),
+            Job::Flee(id) => ("job_flee", id),
         };
         self.content.say(key, &[("name", self.name(about)), ("room", self.room_name(about))])
     }

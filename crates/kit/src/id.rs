@@ -8,7 +8,7 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-/// Names a player, a thing, an item or a stage. A host never reuses one.
+/// Names a player, an NPC, a thing, an item or a stage. A host never reuses one.
 #[derive(
     Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -59,6 +59,9 @@ pub trait ById {
             component.set_if_neq(value);
         }
     }
+
+    /// Gives something a component or takes it away, and leaves it unchanged if that is so already.
+    fn put<C: Component + PartialEq>(&mut self, id: Id, value: Option<C>);
 }
 
 impl ById for World {
@@ -75,5 +78,14 @@ impl ById for World {
         id: Id,
     ) -> Option<Mut<'_, C>> {
         self.get_mut(self.entity_of(id)?)
+    }
+
+    fn put<C: Component + PartialEq>(&mut self, id: Id, value: Option<C>) {
+        let changed = self.entity_of(id).filter(|entity| self.get::<C>(*entity) != value.as_ref());
+        match (changed, value) {
+            (Some(entity), Some(value)) => _ = self.entity_mut(entity).insert(value),
+            (Some(entity), None) => _ = self.entity_mut(entity).remove::<C>(),
+            (None, _) => {}
+        }
     }
 }

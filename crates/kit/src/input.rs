@@ -22,6 +22,8 @@ pub struct Controls {
     pub using: bool,
     /// What *use* is aimed at.
     pub target: Option<Id>,
+    /// Asks for a swing. The client clears it as it swings, which is as soon as the last one is over.
+    pub swing: bool,
     /// Done one a tick, in order.
     pub verbs: VecDeque<Verb>,
 }
@@ -32,6 +34,8 @@ pub enum Verb {
     Throw,
     /// Swaps the hand with this pocket, counted from 0.
     Slot(u8),
+    /// A swing, and the NPC that the player saw it land on. A client makes it from [`Controls::swing`].
+    Swing(Option<Id>),
 }
 
 /// Radians. Yaw 0 faces north, which is -Z, and grows to the left; pitch grows upward.
@@ -49,6 +53,12 @@ impl Look {
             yaw: (-direction.x).atan2(-direction.z),
             pitch: direction.y.atan2(direction.xz().length()),
         }
+    }
+
+    /// The way that a yaw faces, on the plan.
+    pub fn heading(yaw: f32) -> Vec2 {
+        let (sin, cos) = yaw.sin_cos();
+        Vec2::new(-sin, -cos)
     }
 
     pub fn rotation(self) -> Quat {

@@ -77,6 +77,40 @@ pub enum Event {
     Notice {
         text: String,
     },
+    Npc {
+        thing: Id,
+        role: &'static str,
+        state: &'static str,
+    },
+    NpcArrived {
+        thing: Id,
+        point: usize,
+    },
+    NpcCheck {
+        thing: Id,
+        found: bool,
+    },
+    NpcFell {
+        thing: Id,
+        name: String,
+        by: String,
+    },
+    Attack {
+        thing: Id,
+        role: &'static str,
+        kind: &'static str,
+    },
+    /// `thing` is the player or the NPC that took it.
+    Hit {
+        thing: Id,
+        by: String,
+        damage: f32,
+    },
+    /// A shift's own.
+    Mark {
+        kind: &'static str,
+        text: String,
+    },
     /// Game time goes on from the checkpoint's, which may be before the last event logged.
     Resumed,
 }
@@ -102,6 +136,11 @@ pub(crate) struct Journal {
 }
 
 impl crate::save::Saved for Journal {}
+
+/// The report on the shift under way, for a shift to add its own story to.
+pub fn report_mut(world: &mut World) -> &mut Report {
+    &mut world.resource_mut::<Journal>().into_inner().report
+}
 
 /// Records an event on the host.
 pub fn log(world: &mut World, event: Event) {

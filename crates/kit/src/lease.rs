@@ -13,6 +13,8 @@ use crate::{
 pub enum Holder {
     Player(Id),
     Director,
+    /// One that is opening a door.
+    Npc(Id),
 }
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

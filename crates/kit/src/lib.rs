@@ -13,6 +13,7 @@ pub mod clock;
 pub mod condition;
 pub mod content;
 pub mod dice;
+pub mod fight;
 pub mod host;
 pub mod id;
 pub mod input;
@@ -22,6 +23,7 @@ pub mod lease;
 pub mod level;
 pub mod link;
 pub mod movement;
+pub mod npc;
 pub mod offer;
 pub mod player;
 pub mod readout;
@@ -32,6 +34,7 @@ pub mod stage;
 mod state;
 pub mod turn;
 mod wire;
+pub mod writing;
 
 pub use crate::{
     bot::Bot, client::Client, content::Content, host::Host, id::Id, scene::Scene, wire::VERSION,

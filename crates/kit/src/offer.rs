@@ -9,6 +9,7 @@ use crate::{
     item::Item,
     lease::{Holder, Lease},
     level::{Action, Manner},
+    movement::Body,
     player::Vitals,
     turn::{Deed, Turn},
 };
@@ -41,6 +42,8 @@ pub enum Refusal {
     InTheWay,
     Silent,
     TooBig,
+    /// The socket is full, or is not for what is in hand.
+    DoesNotFit,
 }
 
 impl<'w> Scene<'w> {
@@ -108,8 +111,16 @@ impl<'w> Scene<'w> {
         match deed {
             Deed::Take => offer(self.get::<Item>(target).is_some(), Manner::Toggle, 0.0),
             Deed::Place => {
-                let surface = self.thing(target).is_some_and(|thing| thing.surface.is_some());
-                offer(surface && self.hand(player).is_some(), Manner::Toggle, 0.0)
+                let thing =
+                    self.thing(target).filter(|thing| thing.surface.is_some()).ok_or(nothing)?;
+                let held =
+                    self.hand(player).and_then(|item| self.item_kind(item)).ok_or(nothing)?;
+                match &thing.socket {
+                    Some(tag) if !held.has_tag(tag) || self.socketed(target).is_some() => {
+                        Err(Refusal::DoesNotFit)
+                    }
+                    _ => offer(true, Manner::Toggle, 0.0),
+                }
             }
             Deed::Revive => {
                 let downed = matches!(self.get(target), Some(Vitals::Downed { .. }));
@@ -148,10 +159,10 @@ impl<'w> Scene<'w> {
     pub(crate) fn would_trap(&self, target: Id, action: &Action) -> bool {
         let shuts = action.then.gives(crate::stage::Flags::ON) == Some(false);
         let door = self.thing(target).and_then(|thing| thing.door).filter(|_| shuts);
-        door.is_some_and(|door| self.players().any(|(id, _)| self.stands_in(id, door)))
+        door.is_some_and(|door| self.loose::<Body>().any(|(id, _)| self.stands_in(id, door)))
     }
 
-    /// Whether a player is where doorway number `door` would shut.
+    /// Whether a player or an NPC is where doorway number `door` would shut.
     pub(crate) fn stands_in(&self, player: Id, door: usize) -> bool {
         self.level.doors[door].block().reach_from(self.body(player).feet)
             < crate::movement::RADIUS + 0.03
@@ -162,7 +173,8 @@ impl<'w> Scene<'w> {
         let say = |key, id| self.content.say(key, &[("name", self.name(id))]);
         match deed {
             Deed::Action(_) => {
-                self.action(target, deed).map(|action| action.prompt.clone()).unwrap_or_default()
+                let prompt = self.action(target, deed).map_or("", |action| &action.prompt);
+                prompt.replace("{name}", self.name(target))
             }
             Deed::Take => say("take", target),
             Deed::Place => say("place", self.hand(player).unwrap_or(target)),
@@ -187,7 +199,7 @@ impl<'w> Scene<'w> {
                 self.content.say("in_use", &[("name", self.name(other))])
             }
             Refusal::Carried(other) => self.content.say("carried", &[("name", self.name(other))]),
-            Refusal::InUse(Holder::Director) | Refusal::Wait => say("wait"),
+            Refusal::InUse(Holder::Director | Holder::Npc(_)) | Refusal::Wait => say("wait"),
             Refusal::Gone => say("gone"),
             Refusal::Downed => say("downed"),
             Refusal::TooFar => say("too_far"),
@@ -195,6 +207,7 @@ impl<'w> Scene<'w> {
             Refusal::InTheWay => say("in_the_way"),
             Refusal::Silent => say("silent"),
             Refusal::TooBig => say("too_big"),
+            Refusal::DoesNotFit => say("does_not_fit"),
         }
     }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     call::{Calling, Errand},
     clock::Tick,
+    fight::{Struck, Swung},
     lease::Lease,
     link::Route,
     movement::Body,
@@ -17,7 +18,7 @@ pub const MAX_PLAYERS: usize = 8;
 pub const MAX_NAME_CHARS: usize = 24;
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[require(Body, Vitals, Presence, Told, Calling, Errand, Lease, Turn)]
+#[require(Body, Vitals, Presence, Told, Calling, Errand, Lease, Turn, Struck, Swung)]
 pub struct Player {
     pub name: String,
     /// Below [`MAX_PLAYERS`], and nobody else's: picks a colour, a hat and a place to start.

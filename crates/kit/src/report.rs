@@ -26,7 +26,18 @@ pub struct Report {
     /// The highest that each named meter got.
     pub peaks: BTreeMap<String, i32>,
     pub crew: BTreeMap<String, Record>,
+    /// What the shift itself has to tell, such as grades.
+    #[serde(default)]
+    pub story: Vec<Line>,
     started: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub label: String,
+    pub text: String,
+    /// The hash of a photo that shows it.
+    pub photo: Option<[u8; 32]>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +47,9 @@ pub struct Record {
     pub jobs: u32,
     pub calls: u32,
     pub downed: u32,
+    /// NPCs felled.
+    #[serde(default)]
+    pub felled: u32,
 }
 
 impl Report {
@@ -57,6 +71,7 @@ impl Report {
                 self.credit(by, |record| record.jobs += 1)
             }
             Event::Player { state: "downed", by } => self.credit(by, |record| record.downed += 1),
+            Event::NpcFell { by, .. } => self.credit(by, |record| record.felled += 1),
             Event::Call { by, .. } => self.credit(by, |record| record.calls += 1),
             Event::Objective { state: "done", .. } => self.objectives_done += 1,
             Event::Readout { state: "mistake", .. } => self.mistakes += 1,
@@ -83,11 +98,12 @@ impl Report {
                 .iter()
                 .map(|(name, peak)| (format!("Peak {}", name.to_lowercase()), peak.to_string())),
         );
-        figures.extend([
-            ("Objectives done".into(), self.objectives_done.to_string()),
-            ("Faults repaired".into(), format!("{} of {}", self.repairs, self.faults)),
-            ("Mistakes".into(), self.mistakes.to_string()),
-        ]);
+        figures.push(("Objectives done".into(), self.objectives_done.to_string()));
+        if self.faults > 0 {
+            figures
+                .push(("Faults repaired".into(), format!("{} of {}", self.repairs, self.faults)));
+        }
+        figures.push(("Mistakes".into(), self.mistakes.to_string()));
         figures
     }
 }

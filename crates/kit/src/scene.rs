@@ -13,9 +13,11 @@ use crate::{
     lease::{Holder, Lease},
     level::{Block, Door, Level, Objective, Thing},
     movement::Body,
+    npc::Npc,
     player::{Player, Vitals},
     stage::{Flags, Hazard, Meters, Signals, Stage, Steps},
     turn::{Deed, Turn},
+    writing::Label,
 };
 
 /// The entity that holds the [`Stage`].
@@ -58,7 +60,7 @@ impl<'w> Scene<'w> {
     }
 
     /// Everything with this component that is not fixed in the level, in id order.
-    fn loose<C: Component>(&self) -> impl Iterator<Item = (Id, &'w C)> + use<'w, C> {
+    pub(crate) fn loose<C: Component>(&self) -> impl Iterator<Item = (Id, &'w C)> + use<'w, C> {
         let (world, after) = (self.world, self.thing_id(self.level.things.len()));
         (self.index.range(..self.stage_id).chain(self.index.range(after..)))
             .filter_map(move |(id, entity)| Some((*id, world.get(*entity)?)))
@@ -94,15 +96,17 @@ impl<'w> Scene<'w> {
     }
 
     pub fn name(&self, id: Id) -> &'w str {
-        (self.thing(id).map(|thing| &thing.name))
+        (self.get::<Label>(id).map(|label| &label.0))
+            .or(self.thing(id).map(|thing| &thing.name))
             .or(self.item_kind(id).map(|kind| &kind.name))
             .or(self.get::<Player>(id).map(|player| &player.name))
+            .or(self.npc_kind(id).map(|kind| &kind.name))
             .map_or("", String::as_str)
     }
 
     pub fn holder_name(&self, holder: Holder) -> &'w str {
         match holder {
-            Holder::Player(player) => self.name(player),
+            Holder::Player(id) | Holder::Npc(id) => self.name(id),
             Holder::Director => DIRECTOR,
         }
     }
@@ -123,8 +127,12 @@ impl<'w> Scene<'w> {
         self.get(player).copied().unwrap_or_default()
     }
 
-    pub fn is_standing(&self, player: Id) -> bool {
-        self.get::<Vitals>(player).is_some_and(|vitals| vitals.is_standing())
+    /// Whether a player or an NPC is on their feet.
+    pub fn is_standing(&self, id: Id) -> bool {
+        match self.get::<Vitals>(id) {
+            Some(vitals) => vitals.is_standing(),
+            None => self.get::<Npc>(id).is_some_and(Npc::is_standing),
+        }
     }
 
     pub fn hand(&self, player: Id) -> Option<Id> {
@@ -133,6 +141,19 @@ impl<'w> Scene<'w> {
 
     pub fn pocket(&self, player: Id, pocket: u8) -> Option<Id> {
         self.item_in(ItemState::Inventory { by: player, pocket })
+    }
+
+    /// The item that lies in a socket.
+    pub fn socketed(&self, socket: Id) -> Option<Id> {
+        let thing = self.thing(socket)?;
+        let middle = thing.on_surface(thing.block.centre, 0.0)?;
+        let is_in = |(id, item): &(Id, &Item)| match (item.state, self.item_kind(*id)) {
+            (ItemState::OnSurface(spot), Some(kind)) => {
+                (spot.at - Vec3::Y * kind.model.half_size.y).distance(middle) < 0.01
+            }
+            _ => false,
+        };
+        self.items().find(is_in).map(|(id, _)| id)
     }
 
     fn item_in(&self, state: ItemState) -> Option<Id> {
@@ -190,6 +211,7 @@ impl<'w> Scene<'w> {
                     Number::Seconds => self.seconds().floor(),
                     Number::Faults => self.faults().count() as f32,
                     Number::Meter(meter) => self.meter(meter) as f32,
+                    Number::Health(post) => self.post_health(post),
                 };
                 relation.holds(value, to)
             }

@@ -6,14 +6,17 @@ use bevy_replicon::prelude::*;
 use crate::{
     Id,
     call::{Calling, Errand},
+    fight::{Struck, Swung},
     item::Item,
     lease::Lease,
     movement::Body,
+    npc::{Npc, NpcState},
     player::{Player, Presence, Told, Vitals},
     report::Report,
     save::{RegisterState, Remap, Saved},
     stage::{Flags, Hazard, Meters, Notice, Sign, Signals, Stage, Steps},
     turn::Turn,
+    writing::{Label, Quoted, Writing},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -32,12 +35,19 @@ pub(crate) fn plugin(app: &mut App) {
         .shared::<Item>("item")
         .shared::<Player>("player")
         .shared::<Vitals>("vitals")
+        .shared::<Npc>("npc")
+        .shared::<Label>("label")
+        .shared::<Quoted>("quoted")
+        // Each client is sent only what its player can read.
+        .saved::<Writing>("writing")
         // Poses travel in snapshots.
         .saved::<Body>("body")
         .saved::<Transform>("transform")
         // What belongs to a connection, or to a moment.
         .replicate::<Presence>()
         .replicate::<Told>()
+        .replicate::<Struck>()
+        .replicate::<Swung>()
         .replicate::<Calling>()
         .replicate::<Errand>();
 }
@@ -45,6 +55,9 @@ pub(crate) fn plugin(app: &mut App) {
 impl Saved for Notice {}
 impl Saved for Report {}
 impl Saved for Sign {}
+impl Saved for Label {}
+impl Saved for Quoted {}
+impl Saved for Writing {}
 impl Saved for Player {}
 impl Saved for Vitals {}
 impl Saved for Body {}
@@ -83,6 +96,13 @@ impl Saved for Steps {
 impl Saved for Item {
     fn restore(self, _: Option<&Self>, remap: &Remap) -> Option<Self> {
         Some(Self { kind: remap.items.get(self.kind.into())? as u16, ..self })
+    }
+}
+
+impl Saved for Npc {
+    fn restore(self, _: Option<&Self>, remap: &Remap) -> Option<Self> {
+        let state = if remap.is_same { self.state } else { NpcState::Walking };
+        Some(Self { post: remap.posts.get(self.post.into())? as u16, state, ..self })
     }
 }
 

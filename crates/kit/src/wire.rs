@@ -19,10 +19,11 @@ use crate::{
     movement::Body,
     readout::Reading,
     scene::remember_stage,
+    writing::Writing,
 };
 
 /// Both sides must agree on this. Raise the protocol with any change to what travels.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 1)");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 2)");
 
 /// A client's first message. The version comes first, so that any other version can read it.
 #[derive(Serialize, Deserialize)]
@@ -57,6 +58,8 @@ pub(crate) enum ToClient {
     Own(OwnState),
     /// Who and what was moving at a tick.
     Poses(Tick, Vec<(Id, Pose)>),
+    /// What this player can now read on a thing, or can no longer.
+    Writing(Id, Option<Writing>),
 }
 
 /// What only one client is told. The body is exact, so that its replay matches the host's.
@@ -123,7 +126,7 @@ fn centimetres(point: Vec3) -> [i32; 3] {
 }
 
 impl Pose {
-    pub fn of_player(body: &Body) -> Self {
+    pub fn of_body(body: &Body) -> Self {
         let pose = if body.crouched { Self::Crouched } else { Self::Upright };
         pose(centimetres(body.feet), body.look.into())
     }

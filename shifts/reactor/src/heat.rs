@@ -11,7 +11,7 @@ pub const MECHANIC: Mechanic = Mechanic {
     id: "heat",
     figures: &["gain", "cooling", "overtime_minute", "overtime_gain"],
     meters: &["heat", "floor"],
-    state: |_| {},
+    ..Mechanic::PLAIN
 };
 
 /// The change each second in the heat, and in its floor. Overtime lifts both, so that even a crew

@@ -14,8 +14,9 @@ use serde::{Deserialize, Serialize};
 pub const MECHANIC: Mechanic = Mechanic {
     id: "radiation",
     figures: &["leak", "open_door", "shut_door", "decay"],
-    meters: &[],
+
     state: |app| _ = app.saved_resource::<Radiation>("radiation"),
+    ..Mechanic::PLAIN
 };
 
 /// It changes slowly, so it is worked out, and sent, only this often.

@@ -115,7 +115,7 @@ impl Company {
             if own != Some(job) && claimant(scene, job).is_some() {
                 self.mark_answered(job);
             }
-            if !matches!(call, Call::Fact(_)) && self.answered.get(&person) != Some(&when) {
+            if call.is_request() && self.answered.get(&person) != Some(&when) {
                 self.asked.insert(job, call);
             }
         }
@@ -162,7 +162,7 @@ impl Company {
             let feet = scene.body(person).feet;
             let distances = scene.open_objectives().filter_map(|(index, objective)| {
                 let plan = Planner::new(scene, person)
-                    .to_make(&objective.done, true)
+                    .to_finish(objective)
                     .filter(|plan| !plan.help.is_empty())?;
                 let barrier =
                     plan.step.and_then(|step| route(scene, person, step)).and_then(|route| {
@@ -204,8 +204,7 @@ impl Company {
                 continue;
             }
             let bot = claimant(scene, job).or((own == Some(job)).then_some(me));
-            let Some(plan) =
-                Planner::new(scene, bot.or(person).unwrap_or(me)).to_make(&objective.done, true)
+            let Some(plan) = Planner::new(scene, bot.or(person).unwrap_or(me)).to_finish(objective)
             else {
                 continue;
             };
@@ -257,8 +256,9 @@ pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Opti
         Job::Repair(thing) => planner.to_set(thing, Flags::BROKEN, false),
         Job::Hold(thing) => planner.to_do(Step::Keep(thing)),
         Job::Objective(index) => {
-            planner.to_make(&scene.level.script.objectives.get(usize::from(index))?.done, true)
+            planner.to_finish(scene.level.script.objectives.get(usize::from(index))?)
         }
+        Job::Fight(_) | Job::Flee(_) => None,
         Job::Recover(_) => {
             let healers = scene.things().filter(|(_, thing)| thing.heals > 0.0);
             let metres =
@@ -270,7 +270,7 @@ pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Opti
         Job::Answer(person, _) => match asked? {
             Call::Point(target) => answer(scene, me, person, target),
             Call::Spot(at) => planner.to_do(Step::Stand(Vec3::new(at.x, 0.0, at.y))),
-            Call::Fact(_) => None,
+            Call::Fact(_) | Call::Quote(_) => None,
         },
     }
 }

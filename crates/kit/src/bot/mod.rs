@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use self::jobs::{Company, Rank, claimant, people};
 pub use self::{
     pilot::{Going, Pilot},
-    plan::{Plan, Planner, Step, route},
+    plan::{Plan, Planner, Solver, Step, route},
 };
 use crate::{
     Client, Id, Scene,
@@ -274,7 +274,11 @@ impl Bot {
         let on_screen = |reading: &&Reading| {
             reading.source(scene).is_some_and(|readout| scene.thing_id(readout.screen) == screen)
         };
-        let reading = readings.iter().find(on_screen)?;
+        let Some(reading) = readings.iter().find(on_screen) else {
+            let is_news =
+                scene.writing(screen).is_some() && scene.writing(screen) != scene.quoted(screen);
+            return self.say(Call::Quote(screen), is_news);
+        };
         let said = match scene.get(me) {
             Some(Calling(Some((Call::Fact(said), _)))) => {
                 (said.readout, said.round, said.words(scene))
@@ -282,10 +286,13 @@ impl Bot {
             }
             _ => false,
         };
-        if said || self.age - self.last_call < ticks(0.4) {
-            return None;
-        }
-        self.last_call = self.age;
-        Some(Call::Fact(*reading))
+        self.say(Call::Fact(*reading), !said)
+    }
+
+    fn say(&mut self, call: Call, is_news: bool) -> Option<Call> {
+        (is_news && self.age - self.last_call >= ticks(0.4)).then(|| {
+            self.last_call = self.age;
+            call
+        })
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     Id, Scene,
     call::{Call, Calling},
     condition::{Condition, Fact},
-    level::{Action, Door, Manner, Source},
+    level::{Action, Door, Manner, Objective, Source},
     readout::Reading,
     stage::Flags,
 };
@@ -19,6 +19,10 @@ const MAX_DEPTH: u32 = 24;
 const MAX_GOALS: u32 = 2000;
 /// The detour in metres that is better than unlocking a door.
 const LOCKED_TOLL: f32 = 200.0;
+
+/// A shift's own plan for a player to lead one of its objectives. None leaves that to the
+/// [`Planner`], and `Some(None)` says that there is no way now.
+pub type Solver = fn(&Scene, Id, &Objective) -> Option<Option<Plan>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -82,6 +86,15 @@ impl<'a, 'w> Planner<'a, 'w> {
     pub fn to_make(mut self, condition: &Condition, want: bool) -> Option<Plan> {
         let outcome = self.goal(condition, want);
         self.plan(outcome)
+    }
+
+    /// By a mechanic's [`Solver`] if one knows this objective, and otherwise from its condition.
+    pub fn to_finish(self, objective: &Objective) -> Option<Plan> {
+        let scene = self.scene;
+        let mut mechanics =
+            scene.content.mechanics.iter().filter(|mechanic| scene.level.has_mechanic(mechanic.id));
+        let solved = mechanics.find_map(|mechanic| (mechanic.solver)(scene, self.who, objective));
+        solved.unwrap_or_else(|| self.to_make(&objective.done, true))
     }
 
     pub fn to_set(self, thing: Id, flag: Flags, want: bool) -> Option<Plan> {
@@ -177,7 +190,7 @@ impl<'a, 'w> Planner<'a, 'w> {
                 _ if is_so => Outcome::Met,
                 Source::Wired(condition) => self.goal(condition, want).then(|| self.once_helped()),
                 Source::Readout(readout) if want => self.readout(*readout),
-                Source::Readout(_) | Source::Drawn => Outcome::Stuck,
+                Source::Readout(_) | Source::Drawn | Source::Fallen(_) => Outcome::Stuck,
             },
             _ if is_so => Outcome::Met,
             Fact::Flag { flag: Flags::HELD, .. } => Outcome::Wait,

@@ -16,7 +16,7 @@ use crate::{
     clock::{Clock, SEND_EVERY, Tick, ticks},
     content::Loaded,
     id::ById,
-    input::{Controls, Input},
+    input::{Controls, Input, Verb},
     level::Manner,
     link::{Bytes, Ending, Lane, Link},
     movement::Body,
@@ -74,6 +74,8 @@ pub struct Client {
     /// The use that the present press should have begun, shown until the host answers.
     anticipated: Option<(Id, Turn, Tick)>,
     was_using: bool,
+    /// The ages at which its last swing began and ends.
+    swing: Option<(Tick, Tick)>,
     heard_at: Tick,
     notes: Vec<Bytes>,
 }
@@ -97,6 +99,7 @@ impl Client {
             readings: Vec::new(),
             anticipated: None,
             was_using: false,
+            swing: None,
             heard_at: 0,
             notes: Vec::new(),
         }
@@ -109,6 +112,7 @@ impl Client {
         self.world.resource_mut::<Clock>().0 += 1;
         self.receive();
         if let Some(me) = self.me.filter(|_| self.view().is_some()) {
+            self.begin_swing(me);
             let input = Input::sample(&mut self.controls);
             self.prediction.predict(&mut self.world, me, input);
             self.trails.apply(&mut self.world, me);
@@ -156,6 +160,12 @@ impl Client {
         }
     }
 
+    /// How far this player's swing has got, from 0 to 1, `share` of the way to the next tick.
+    pub fn swing(&self, share: f32) -> Option<f32> {
+        let (began, ends) = self.swing.filter(|(_, ends)| self.age < *ends)?;
+        Some(((self.age - began) as f32 + share) / (ends - began) as f32)
+    }
+
     /// Why the host has just refused or cancelled a use.
     pub fn told(&self) -> Option<Refusal> {
         let (refusal, when) = self.world.of::<Told>(self.me?)?.0?;
@@ -175,7 +185,7 @@ impl Client {
 
     /// Whether the host has confirmed every verb and press so far, so that leaving now loses none.
     pub fn is_heard(&self) -> bool {
-        self.controls.verbs.is_empty() && self.prediction.is_steady()
+        self.controls.verbs.is_empty() && !self.controls.swing && self.prediction.is_steady()
     }
 
     pub fn corrections(&self) -> Corrections {
@@ -215,7 +225,7 @@ impl Client {
     }
 
     fn receive(&mut self) {
-        let (mut replicated, mut own) = (false, None::<OwnState>);
+        let (mut replicated, mut own, mut writings) = (false, None::<OwnState>, Vec::new());
         let channels = self.world.resource::<RepliconChannels>().server_channels().len();
         for message in self.link.receive() {
             self.heard_at = self.age;
@@ -235,6 +245,7 @@ impl Client {
                         if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
                     ToClient::Own(state) => own = Some(state),
                     ToClient::Poses(tick, poses) => self.trails.record(tick, poses),
+                    ToClient::Writing(thing, text) => writings.push((thing, text)),
                 }
             }
         }
@@ -242,6 +253,7 @@ impl Client {
             self.world.run_schedule(PreUpdate);
             self.world.clear_trackers();
         }
+        writings.into_iter().for_each(|(thing, text)| self.world.put(thing, text));
         if let Some((own, me)) = own.zip(self.me) {
             let stage_before = self.prediction.stage;
             if self.prediction.correct(&mut self.world, me, &own) {
@@ -253,6 +265,21 @@ impl Client {
                 self.controls =
                     Controls { look: own.look.map(Into::into).unwrap_or_default(), ..default() };
                 self.trails.forget_before(own.tick);
+            }
+        }
+    }
+
+    /// A swing lands on what this player sees, and the host checks that against the recent past.
+    fn begin_swing(&mut self, me: Id) {
+        if self.controls.swing
+            && self.controls.verbs.is_empty()
+            && self.swing(0.0).is_none()
+            && let Some(scene) = Scene::new(&self.world)
+        {
+            self.controls.swing = false;
+            if scene.is_standing(me) {
+                self.controls.verbs.push_back(Verb::Swing(scene.swung_at(me, self.controls.look)));
+                self.swing = Some((self.age, self.age + ticks(*scene.weapon(me).seconds)));
             }
         }
     }

@@ -44,6 +44,8 @@ pub enum Number {
     /// Open faults.
     Faults,
     Meter(usize),
+    /// Of this post, in percent.
+    Health(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

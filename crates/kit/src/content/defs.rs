@@ -6,6 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{
+    cast::{NpcDef, Weapon},
+    list::ListDef,
     model::{Driver, Pattern, Screen},
     values::{Colour, Positive, Rules, Scaled},
 };
@@ -23,6 +25,8 @@ pub struct FileDef {
     pub model: BTreeMap<Text, ModelDef>,
     pub item: BTreeMap<Text, ItemDef>,
     pub thing: BTreeMap<Text, ThingDef>,
+    pub npc: BTreeMap<Text, NpcDef>,
+    pub list: BTreeMap<Text, ListDef>,
     pub shift: BTreeMap<Text, LevelDef>,
     pub lobby: BTreeMap<Text, LevelDef>,
     /// By the id of their level.
@@ -97,6 +101,8 @@ pub struct ItemDef {
     pub essential: bool,
     #[serde(default)]
     pub grip: [f32; 3],
+    pub weapon: Option<Weapon>,
+    pub noise: Option<f32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -109,12 +115,24 @@ pub struct ThingDef {
     pub wires: BTreeMap<String, Text>,
     pub idle: Option<String>,
     pub surface: Option<Positive>,
+    pub socket: Option<Text>,
     pub plate: bool,
+    pub hides: bool,
+    pub noise: Option<NoiseDef>,
+    pub legible: Option<Text>,
+    pub legible_within: Option<Positive>,
     pub heals: f32,
     pub sound: Option<Text>,
     #[serde(rename = "use")]
     pub uses: Vec<Spanned<UseDef>>,
     pub rule: Vec<RuleDef>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoiseDef {
+    pub when: Text,
+    pub metres: Positive,
 }
 
 #[derive(Deserialize)]
@@ -172,6 +190,8 @@ pub struct LevelDef {
     pub alarm: Option<Text>,
     pub harm: Option<String>,
     #[serde(default)]
+    pub torches: bool,
+    #[serde(default)]
     pub words: BTreeMap<String, String>,
     #[serde(default)]
     pub rules: Rules,
@@ -196,6 +216,23 @@ pub struct LevelDef {
     pub doors: Vec<Spanned<DoorDef>>,
     #[serde(default)]
     pub items: Vec<StockDef>,
+    #[serde(default)]
+    pub npc: Vec<PostDef>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PostDef {
+    pub id: Text,
+    pub is: Text,
+    pub rooms: Spanned<Vec<Text>>,
+    pub when: Option<Text>,
+    pub count: Option<Scaled>,
+    #[serde(default)]
+    pub per_player: f32,
+    pub returns: Option<Positive>,
+    pub guards: Option<Text>,
+    pub rests: Option<Text>,
 }
 
 #[derive(Deserialize)]
@@ -310,6 +347,8 @@ pub struct RoomDef {
     pub trim: Option<Text>,
     pub light: Option<Text>,
     pub lit: Option<Text>,
+    #[serde(default)]
+    pub points: Vec<Spanned<[f32; 2]>>,
     #[serde(default)]
     pub things: Vec<Spanned<PlacedDef>>,
 }

@@ -4,7 +4,9 @@
 //! replaces an earlier one of the same name. Then every name is resolved and every level built.
 //! Both passes go on after a mistake, so that one run reports them all.
 
+mod cast;
 pub(crate) mod defs;
+mod list;
 mod model;
 mod pack;
 mod problem;
@@ -16,6 +18,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 
 pub use self::{
+    cast::{Figure, Melee, NpcKind, Pacing, Ranged, Role, Senses, Weapon},
+    list::ListForm,
     model::{Driver, Group, Model, Motion, PARTICLES, Part, Pattern, SOUNDS, Screen, Shape},
     pack::{File, Pack},
     problem::{Problem, Problems},
@@ -25,16 +29,21 @@ pub(crate) use self::{
     problem::Notes,
     read::{Defined, Definitions},
 };
-use crate::level::{self, Level};
+use crate::{
+    bot::Solver,
+    level::{self, Level},
+};
 
 #[derive(Debug)]
 pub struct Content {
     pub items: Vec<ItemKind>,
+    pub npcs: Vec<NpcKind>,
     pub models: BTreeMap<String, Arc<Model>>,
     pub levels: Vec<Level>,
     /// sRGB.
     pub colours: BTreeMap<String, [u8; 3]>,
     words: BTreeMap<String, String>,
+    lists: BTreeMap<String, Vec<Vec<String>>>,
     /// Equal for equal files, whatever their line endings.
     pub digest: [u8; 8],
     /// The name of the pack that is laid over the built-in ones, if there is one.
@@ -57,6 +66,9 @@ pub struct ItemKind {
     pub essential: bool,
     /// How the model is turned in the hand.
     pub grip: Quat,
+    pub weapon: Option<Weapon>,
+    /// How many metres away it is heard to land from a throw.
+    pub noise: f32,
 }
 
 impl ItemKind {
@@ -75,6 +87,22 @@ pub struct Mechanic {
     pub meters: &'static [&'static str],
     /// [Registers](crate::save::RegisterState) its state, on the host and on every client.
     pub state: fn(&mut App),
+    /// The lists that it draws from.
+    pub lists: &'static [ListForm],
+    /// Plans for bots what content alone does not explain.
+    pub solver: Solver,
+}
+
+impl Mechanic {
+    /// One that needs nothing and adds nothing, for the fields that another leaves out.
+    pub const PLAIN: Self = Self {
+        id: "",
+        figures: &[],
+        meters: &[],
+        state: |_| {},
+        lists: &[],
+        solver: |_, _, _| None,
+    };
 }
 
 /// The content, as a resource of the host's world and of each client's.
@@ -98,6 +126,8 @@ impl Content {
                 .iter()
                 .map(|(id, def)| (id.clone(), (**def).clone()))
                 .collect(),
+            lists: list::compile(&definitions, mechanics, &mut notes),
+            npcs: Vec::new(),
             levels: Vec::new(),
             digest: pack::digest(&packs),
             pack: packs.iter().rev().find_map(|pack| pack.name.clone()),
@@ -105,12 +135,39 @@ impl Content {
             models,
             colours,
         };
+        content.npcs = (definitions.npc.iter())
+            .map(|(id, def)| cast::compile(id, def, &content, &mut notes))
+            .collect();
         content.levels = level::compile(&definitions, &content, mechanics, &mut notes);
         notes.finish().map(|()| content)
     }
 
     pub fn level(&self, id: &str) -> Option<usize> {
         self.levels.iter().position(|level| level.id == id)
+    }
+
+    /// The index of a kind of item.
+    pub fn item(&self, id: &str) -> Option<u16> {
+        self.items.binary_search_by(|item| item.id.as_str().cmp(id)).ok().map(|kind| kind as u16)
+    }
+
+    pub(crate) fn find_item(
+        &self,
+        file: usize,
+        name: &defs::Text,
+        notes: &mut Notes,
+    ) -> Option<u16> {
+        let found = self.item(name.get_ref());
+        if found.is_none() {
+            let known = self.items.iter().map(|item| &item.id);
+            notes.add(file, name.span(), notes.unknown("item", name.get_ref(), known));
+        }
+        found
+    }
+
+    /// The rows of a `[list.ID]`.
+    pub fn list(&self, id: &str) -> &[Vec<String>] {
+        self.lists.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The text for `key` in `[words]`, with each `{name}` in it filled in.
@@ -145,6 +202,8 @@ fn items(
         fits_pocket: def.pocket.unwrap_or(true),
         essential: def.essential,
         grip: model::rotation(def.grip),
+        weapon: def.weapon,
+        noise: def.noise.unwrap_or(10.0),
     };
     definitions.item.iter().map(compile).collect()
 }

@@ -13,7 +13,9 @@ use toml::{
 
 use super::{
     Notes, Pack,
+    cast::NpcDef,
     defs::{FileDef, ItemDef, LevelDef, ModelDef, RoomDef, Text, ThingDef},
+    list::ListDef,
     values::Colour,
 };
 
@@ -45,6 +47,8 @@ pub(crate) struct Definitions {
     pub model: Named<ModelDef>,
     pub item: Named<ItemDef>,
     pub thing: Named<ThingDef>,
+    pub npc: Named<NpcDef>,
+    pub list: Named<ListDef>,
     pub shift: Named<LevelDef>,
     pub lobby: Named<LevelDef>,
     pub room: Named<Vec<RoomDef>>,
@@ -64,6 +68,8 @@ pub(super) fn packs<'a>(packs: &[&'a Pack], notes: &mut Notes<'a>) -> Definition
             layer.lay(def.model, &mut all.model);
             layer.lay(def.item, &mut all.item);
             layer.lay(def.thing, &mut all.thing);
+            layer.lay(def.npc, &mut all.npc);
+            layer.lay(def.list, &mut all.list);
             layer.lay(def.shift, &mut all.shift);
             layer.lay(def.lobby, &mut all.lobby);
             layer.lay(def.room, &mut all.room);
@@ -106,7 +112,10 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
     }
 
     let mut wild = Vec::new();
-    root.get_ref().values().for_each(|value| find_wild_numbers(value, &mut wild));
+    // A list's numbers are only text, such as a population.
+    for (_, value) in root.get_ref().iter().filter(|(key, _)| key.get_ref() != "list") {
+        find_wild_numbers(value, &mut wild);
+    }
     // Tables and arrays that lost a part. That they now lack it is not the designer's mistake.
     let mut maimed = Vec::new();
     for _ in 0..MAX_PROBLEMS_IN_A_FILE {

@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Weapon;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Difficulty {
     Easy,
@@ -63,7 +65,12 @@ impl Scaled {
 /// A number above zero.
 #[derive(Clone, Copy, Debug, Deref, Deserialize)]
 #[serde(try_from = "f32")]
-pub struct Positive(f32);
+pub struct Positive(pub(super) f32);
+
+/// For a key's usual value.
+pub(super) fn positive<const VALUE: u8>() -> Positive {
+    Positive(VALUE.into())
+}
 
 impl TryFrom<f32> for Positive {
     type Error = String;
@@ -117,6 +124,13 @@ pub struct Rules {
     pub hazard_harm: f32,
     /// Harm lost each second out of danger.
     pub recovery: f32,
+    /// A player is in danger for this long after a blow.
+    pub shaken: f32,
+    /// What a player fights with who holds no weapon.
+    pub hands: Weapon,
+    /// How far a sprint and a call are heard.
+    pub sprint_noise: f32,
+    pub call_noise: f32,
 }
 
 impl Default for Rules {
@@ -138,6 +152,10 @@ impl Default for Rules {
             revived_harm: 50.0,
             hazard_harm: 3.0,
             recovery: 0.3,
+            shaken: 5.0,
+            hands: default(),
+            sprint_noise: 9.0,
+            call_noise: 7.0,
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     id::ById,
     journal::{Event, log},
     offer::Refusal,
+    writing::Quoted,
 };
 
 /// Calls that come faster than this are dropped.
@@ -25,6 +26,14 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
         return;
     }
     let call = match call {
+        Call::Point(thing) | Call::Quote(thing)
+            if scene.writing(thing).is_some() && scene.can_read(player, thing) =>
+        {
+            world.put(thing, scene.writing(thing).map(|text| Quoted(text.into())));
+            Call::Quote(thing)
+        }
+        // It changed, or went out of sight, while the call was on its way.
+        Call::Quote(_) => return,
         Call::Point(target) if target == player || scene.sees(player, target) => {
             let on_target = |reading: &crate::readout::Reading| {
                 reading
@@ -45,6 +54,7 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
         Call::Spot(at) if scene.level.room_at(Vec3::new(at.x, 0.0, at.y)).is_some() => call,
         _ => return super::uses::tell(world, player, Refusal::OutOfSight),
     };
+    let scene = super::scene(world);
     let event = Event::Call { by: scene.name(player).into(), text: scene.call_words(call) };
     world.set(player, Calling(Some((call, scene.now))));
     log(world, event);

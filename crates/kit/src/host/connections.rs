@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-use super::{calls, inputs::Intent, now, roll, scene};
+use super::{calls, inputs::Intent, now, roll, scene, writings::Legible};
 use crate::{
     Id, VERSION,
     call::Errand,
@@ -32,6 +32,7 @@ pub(super) struct Connection {
     pub link: Box<dyn Link>,
     pub outbox: Outbox,
     pub member: Option<Member>,
+    pub legible: Legible,
     age: Tick,
 }
 
@@ -44,7 +45,13 @@ pub(super) struct Member {
 
 impl Connections {
     pub fn admit(&mut self, link: Box<dyn Link>) {
-        self.all.push(Connection { link, outbox: default(), member: None, age: 0 });
+        self.all.push(Connection {
+            link,
+            outbox: default(),
+            member: None,
+            legible: default(),
+            age: 0,
+        });
     }
 
     /// The players who have a link, however quiet.

@@ -67,6 +67,9 @@ pub(super) fn place(world: &mut World, player: Id, surface: Id) {
     let body = scene.body(player);
     let spot = (|| {
         let (item, thing) = (scene.hand(player)?, scene.thing(surface)?);
+        if thing.socket.is_some() {
+            return Some((item, on_thing(&scene, surface, scene.item_kind(item)?, Vec2::ZERO)?));
+        }
         let (top, size) =
             (thing.on_surface(body.eye(), 0.0)?, scene.item_kind(item)?.model.half_size);
         let ray = Ray3d::new(body.eye(), Dir3::new(body.look.direction()).ok()?);
@@ -76,6 +79,29 @@ pub(super) fn place(world: &mut World, player: Id, surface: Id) {
     })();
     if let Some((item, spot)) = spot {
         set(world, item, ItemState::OnSurface(spot), Some(player));
+    }
+}
+
+/// Squarely on a thing's surface, `offset` from its middle as the thing faces.
+fn on_thing(scene: &Scene, thing: Id, kind: &ItemKind, offset: Vec2) -> Option<Spot> {
+    let thing = scene.thing(thing)?;
+    let wanted = thing.block.centre + thing.block.rotation * Vec3::new(offset.x, 0.0, offset.y);
+    let at = thing.on_surface(wanted, 0.0)? + Vec3::Y * kind.model.half_size.y;
+    Some(Spot { at, turned: thing.block.rotation, tick: scene.now })
+}
+
+/// Makes a new item on a thing, `offset` from the middle of its surface. None if it has no surface.
+pub fn put_item(world: &mut World, kind: u16, thing: Id, offset: Vec2) -> Option<Id> {
+    let scene = scene(world);
+    let spot = on_thing(&scene, thing, scene.content.items.get(usize::from(kind))?, offset)?;
+    Some(create(world, kind, ItemState::OnSurface(spot), None))
+}
+
+/// Takes an item out of the game, wherever it is.
+pub fn remove_item(world: &mut World, item: Id) {
+    if world.of::<Item>(item).is_some() {
+        log_item(world, item, "consumed", None);
+        despawn(world, item);
     }
 }
 

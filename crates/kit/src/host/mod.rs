@@ -20,6 +20,7 @@ mod staging;
 mod stock;
 mod uses;
 mod vitals;
+mod writings;
 
 use std::sync::Arc;
 
@@ -28,12 +29,15 @@ use bevy_replicon::prelude::*;
 
 use self::connections::Connections;
 pub use self::{
+    items::{put_item, remove_item},
     roll::Admission,
     script::Tally,
     staging::{Seed, Shift},
     uses::Completed,
     vitals::hurt,
+    writings::{announce, label, write},
 };
+pub use crate::journal::report_mut;
 use crate::{
     Content, Id, Scene,
     clock::{Clock, SEND_EVERY, TICK, Tick},
@@ -53,6 +57,10 @@ pub struct HostTick;
 /// The schedule that runs once when a stage has been set, before its first tick.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StageOpened;
+
+/// The schedule that runs once when a shift is won or lost, before its report is published.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StageEnded;
 
 /// The parts of a [`HostTick`], in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +102,7 @@ impl Host {
             .init_resource::<roll::Park>()
             .add_observer(roll::note_parked)
             .add_plugins(secrets)
+            .init_schedule(StageEnded)
             .insert_resource(staging::Lobby(lobby))
             .configure_sets(
                 HostTick,

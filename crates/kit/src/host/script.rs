@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
-use super::{Seed, director, scene, staged};
+use super::{Seed, announce, director, scene, staged};
 use crate::{
     condition::{Condition, Fact, Memory},
     id::ById,
     journal::{Event, log},
     level::{Amounts, Script, Source},
     save::{Remap, Saved},
-    stage::{Hazard, Meters, Notice, Signals},
+    stage::{Hazard, Meters, Signals},
 };
 
 /// The exact value of each of the level's meters. Conditions and clients see them rounded down.
@@ -114,7 +114,7 @@ fn work_out_signals(world: &mut World, script: &Script, memories: &mut [Memory])
             // Its value says so, even if it was latched under other content.
             Source::Wired(Condition::Latch(_)) if values[index] => true,
             Source::Wired(condition) => condition.advance(&fact, scene.now, &mut memories[index]),
-            Source::Drawn => values[index],
+            Source::Drawn | Source::Fallen(_) => values[index],
             Source::Readout(readout) => {
                 scene.stepped(*readout).done
                     >= script.readouts[*readout].step_count(scene.stage.difficulty)
@@ -142,7 +142,7 @@ fn log_objectives(world: &mut World, script: &Script, logged: &mut [Option<bool>
 
 fn fire_triggers(world: &mut World, script: &Script, remembered: &mut [(Memory, bool)]) {
     let scene = scene(world);
-    let (stage, now) = (scene.stage_id, scene.now);
+    let now = scene.now;
     let rising = script.triggers.iter().zip(remembered).filter_map(|(trigger, (memory, held))| {
         let holds = trigger.when.advance(&|fact| scene.fact(fact), now, memory);
         (!std::mem::replace(held, holds) && holds).then_some(trigger)
@@ -151,8 +151,7 @@ fn fire_triggers(world: &mut World, script: &Script, remembered: &mut [(Memory, 
         Tally::add_all(world, &trigger.add);
         director::break_some(world, trigger.breaks_per_player);
         if let Some(text) = &trigger.say {
-            world.set(stage, Notice(Some((text.clone(), now))));
-            log(world, Event::Notice { text: text.clone() });
+            announce(world, text);
         }
     }
 }

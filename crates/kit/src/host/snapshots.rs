@@ -5,8 +5,11 @@ use bevy_replicon::prelude::*;
 
 use super::{connections::Connections, inputs::Intent, physics, readouts, scene};
 use crate::{
+    Id,
     link::Lane,
+    movement::Body,
     wire::{self, OwnState, Pose, ToClient},
+    writing::Writing,
 };
 
 /// So many poses always fit one datagram.
@@ -15,9 +18,12 @@ const POSES_IN_A_FRAME: usize = 48;
 pub(super) fn send(world: &mut World) {
     let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().all);
     let replicated: Vec<_> = world.resource_mut::<ServerMessages>().drain_sent().collect();
+    let written: Vec<Id> = world
+        .run_system_cached(|all: Query<&Id, With<Writing>>| Vec::from_iter(all.iter().copied()))
+        .unwrap_or_default();
     let channels = world.resource::<RepliconChannels>().server_channels();
     let scene = scene(world);
-    let poses: Vec<_> = (scene.players().map(|(id, _)| (id, Pose::of_player(&scene.body(id)))))
+    let poses: Vec<_> = (scene.loose::<Body>().map(|(id, body)| (id, Pose::of_body(body))))
         .chain(physics::moving(world).filter_map(|id| Some((id, Pose::of_item(scene.get(id)?)))))
         .collect();
 
@@ -45,6 +51,10 @@ pub(super) fn send(world: &mut World) {
                 wire::lane(channels[*channel]),
                 &ToClient::Replicon(*channel as u8, bytes.clone()),
             );
+        }
+        // After replicon's, which bring the things that these are on.
+        for frame in connection.legible.changes(&scene, member.player, &written) {
+            outbox.put(link, Lane::Reliable, &frame);
         }
         outbox.flush(link);
     }

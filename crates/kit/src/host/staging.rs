@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::{StageOpened, despawn, inputs::Intent, now, roll, scene, spawn, uses, vitals::Harm};
+use super::{
+    StageEnded, StageOpened, despawn, inputs::Intent, now, roll, scene, spawn, uses, vitals::Harm,
+};
 use crate::{
     Id, Scene,
     call::{Calling, Errand},
@@ -129,10 +131,16 @@ pub(super) fn conclude(world: &mut World) {
     );
     log(world, Event::Shift { state: outcome.name(), shift: scene.level.id.clone() });
 
-    let mut report = world.resource::<Journal>().report.clone();
-    (report.shift, report.verdict) = (shift, verdict);
-    crew.into_iter().for_each(|name| _ = report.crew.entry(name).or_default());
     world.set(stage_id, stage);
+    world.run_schedule(StageEnded);
+
+    let mut report = world.resource::<Journal>().report.clone();
+    report.shift = shift;
+    if report.verdict.is_empty() {
+        report.verdict = verdict;
+    }
+    crew.into_iter().for_each(|name| _ = report.crew.entry(name).or_default());
+
     if let Some(entity) = world.entity_of(stage_id) {
         world.entity_mut(entity).insert(report);
     }

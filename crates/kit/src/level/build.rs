@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{
     Door, Level, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
     layout::{Layout, Site, Surveyor},
-    script,
+    post, script,
     space::Solid,
     wiring::Wiring,
 };
@@ -113,6 +113,18 @@ impl<'a> Builder<'a, '_, '_> {
         self.check_fault_tags(&things);
         let stock = def.items.iter().filter_map(|def| self.stock(def, &things)).collect();
         let script = script::compile(file, def, &mut self.wiring);
+        let posts: Vec<_> = (def.npc.iter())
+            .filter_map(|def| {
+                post::compile(
+                    file,
+                    def,
+                    &room_ids,
+                    self.definitions,
+                    self.content,
+                    &mut self.wiring,
+                )
+            })
+            .collect();
         let mechanics = self.mechanics(mechanics);
         let entrance = *self
             .wiring
@@ -131,6 +143,14 @@ impl<'a> Builder<'a, '_, '_> {
                 ),
             }
         }
+        for (index, def) in self.rooms.iter().enumerate().filter(|_| !posts.is_empty()) {
+            rooms[index].points = post::points(
+                (index, &rooms[index]),
+                (self.rooms.file, def),
+                &paths,
+                self.wiring.notes,
+            );
+        }
         let level = Level {
             id: id.into(),
             name: def.name.clone(),
@@ -139,6 +159,7 @@ impl<'a> Builder<'a, '_, '_> {
             minutes: def.minutes.map_or(15.0, |minutes| *minutes),
             harm: def.harm.clone().unwrap_or_else(|| self.content.say("harm", &[])),
             words: def.words.clone(),
+            torches: def.torches,
             rules: def.rules.clone(),
             is_lobby,
             rooms,
@@ -147,6 +168,7 @@ impl<'a> Builder<'a, '_, '_> {
             things,
             props,
             stock,
+            posts,
             script,
             space,
             paths,
@@ -220,7 +242,7 @@ impl<'a> Builder<'a, '_, '_> {
         };
         Some(Stock {
             places: def.on.get_ref().iter().filter_map(place).collect(),
-            kind: self.wiring.item(self.file, &def.is, self.content)?,
+            kind: self.content.find_item(self.file, &def.is, self.wiring.notes)?,
             crew: def.crew,
             restock: def.restock.map(|seconds| *seconds),
         })
@@ -301,7 +323,7 @@ fn stand(thing: &Thing, doors: &[Door], paths: &Paths, reach: f32) -> Option<Vec
     let (room, middle) = (thing.placed.room, thing.block.centre.xz());
     match thing.door {
         Some(door) => Some(doors[door].approach(room)),
-        None if thing.plate || thing.heals > 0.0 => {
+        None if thing.plate || thing.hides || thing.heals > 0.0 => {
             paths.is_walkable(room, middle).then_some(middle)
         }
         None if thing.is_usable() => paths.stand_by(room, &thing.block, reach),

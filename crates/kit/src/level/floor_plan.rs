@@ -32,6 +32,8 @@ pub struct Room {
     pub light: [u8; 3],
     /// Whether its lamps have power.
     pub lit: Condition,
+    /// Where NPCs walk to. Only a level with posts has any.
+    pub points: Vec<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug)]

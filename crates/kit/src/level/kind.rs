@@ -26,6 +26,9 @@ pub(super) fn check(id: &str, kind: &Defined<ThingDef>, content: &Content, notes
     let model = kind.model.clone().unwrap_or(Text::new(kind.span.clone(), id.into()));
     notes.find(kind.file, &model, "model", &content.models);
     notes.expect_among(kind.file, kind.sound.as_ref(), "sound", &SOUNDS);
+    if let Some(tag) = kind.socket.as_ref().filter(|_| kind.surface.is_none()) {
+        notes.add(kind.file, tag.span(), "a `socket` needs a `surface`, which is its height");
+    }
     let most = u16::BITS as usize - Flags::BUILT_IN.len();
     if kind.flags.len() > most || kind.uses.len() + kind.rule.len() > MAX_ACTIONS {
         let cause = format!("a thing can have {most} flags, and {MAX_ACTIONS} uses and rules");
@@ -109,6 +112,12 @@ pub(super) fn thing(
         actions: actions(kind, &own, wiring, content),
         idle: kind.idle.as_ref().map(|text| own.fill(text)).unwrap_or_default(),
         surface: kind.surface.map(|height| *height),
+        socket: kind.socket.as_ref().map(|tag| own.fill(tag.get_ref())),
+        hides: kind.hides,
+        noise: (kind.noise.as_ref())
+            .map(|noise| (wiring.plain(kind.file, &noise.when, Some(&own)), *noise.metres)),
+        legible: wiring.optional(kind.file, kind.legible.as_ref(), Some(&own), true),
+        legible_within: kind.legible_within.map_or(4.0, |metres| *metres),
         plate: kind.plate,
         heals: kind.heals,
         sound: kind.sound.clone().map(Text::into_inner),

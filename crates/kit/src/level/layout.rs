@@ -92,6 +92,7 @@ impl<'a> Surveyor<'a, '_, '_> {
             trim: colour(def.trim.as_ref(), [60; 3]),
             light: colour(def.light.as_ref(), [255, 244, 224]),
             lit: Condition::Always(true),
+            points: Vec::new(),
         }
     }
 

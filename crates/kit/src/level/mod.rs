@@ -9,6 +9,7 @@ mod floor_plan;
 mod kind;
 mod layout;
 mod paths;
+mod post;
 mod script;
 mod space;
 mod thing;
@@ -22,6 +23,7 @@ pub use self::{
     block::Block,
     floor_plan::{DOOR_HEIGHT, DOOR_WIDTH, Door, Finish, Room, WALL},
     paths::{Paths, Route},
+    post::{MAX_NPCS, Post},
     script::{
         Amounts, Cue, Director, Draw, FaultKind, Gauge, Meter, Objective, Puzzle, Readout, Script,
         Signal, Source, Trigger,
@@ -47,6 +49,8 @@ pub struct Level {
     pub harm: String,
     /// What to say when the shift is `won` or `lost`.
     pub words: BTreeMap<String, String>,
+    /// It is dark, and every player carries a torch.
+    pub torches: bool,
     pub rules: Rules,
     pub rooms: Vec<Room>,
     pub doors: Vec<Door>,
@@ -56,6 +60,7 @@ pub struct Level {
     /// Scenery, which has no state.
     pub props: Vec<Placed>,
     pub stock: Vec<Stock>,
+    pub posts: Vec<Post>,
     pub script: Script,
     pub space: Space,
     pub paths: Paths,
@@ -98,6 +103,19 @@ impl Level {
 
     pub fn meter(&self, id: &str) -> Option<usize> {
         self.script.meters.iter().position(|meter| meter.id == id)
+    }
+
+    pub fn post(&self, id: &str) -> Option<usize> {
+        self.posts.iter().position(|post| post.id == id)
+    }
+
+    /// The index of the thing with this id.
+    pub fn thing(&self, id: &str) -> Option<usize> {
+        self.things.iter().position(|thing| thing.id == id)
+    }
+
+    pub fn has_mechanic(&self, id: &str) -> bool {
+        self.mechanics.contains_key(id)
     }
 
     /// The figures of a [`Mechanic`](crate::content::Mechanic), if this level has it on.

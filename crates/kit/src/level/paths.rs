@@ -57,6 +57,16 @@ impl Paths {
         }
     }
 
+    /// A point of `room` from which all of it that can be reached is reached.
+    pub fn anchor(&self, room: usize) -> Vec2 {
+        self.anchors[room]
+    }
+
+    /// Whether `point` is clear of the walls and furniture of `room`.
+    pub(crate) fn is_open(&self, room: usize, point: Vec2) -> bool {
+        self.meshes[room].point_in_mesh(point)
+    }
+
     /// The walkable point nearest to `point`, if there is one close by.
     pub fn nearest(&self, room: usize, point: Vec2) -> Option<Vec2> {
         self.meshes[room].get_closest_point(point).map(|found| found.position())
@@ -70,8 +80,7 @@ impl Paths {
 
     /// Whether a player who has got into `room` can stand on `point`.
     pub fn is_walkable(&self, room: usize, point: Vec2) -> bool {
-        self.meshes[room].point_in_mesh(point)
-            && self.within(room, self.anchors[room], point).is_some()
+        self.is_open(room, point) && self.within(room, self.anchors[room], point).is_some()
     }
 
     /// Somewhere to stand with `block` in easy `reach`, as much in front of it as can be.

@@ -46,6 +46,8 @@ pub enum Source {
     Drawn,
     /// True once this readout is finished.
     Readout(usize),
+    /// True while all the NPCs of this post have fallen.
+    Fallen(usize),
 }
 
 #[derive(Debug)]
@@ -157,23 +159,26 @@ impl Readout {
     }
 }
 
-/// The name of each signal: the wired ones, then the drawn ones, readouts and objectives.
+/// The name of each signal: the wired ones, then the drawn ones, readouts, objectives and posts.
 fn signal_names(def: &LevelDef) -> impl Iterator<Item = &Text> {
     (def.signal.keys())
         .chain(def.draw.iter().flat_map(|draw| &draw.from))
         .chain(def.readout.keys())
         .chain(def.objective.iter().map(|objective| &objective.id))
+        .chain(def.npc.iter().map(|post| &post.id))
 }
 
 /// Tells `wiring` the level's signals and meters, so that any condition can then name them.
 pub(super) fn declare(file: usize, def: &LevelDef, wiring: &mut Wiring) {
     for (index, name) in signal_names(def).enumerate() {
         if wiring.signals.insert(name.get_ref().clone(), index).is_some() {
-            let cause = format!("`{name}` already names a signal, a readout or an objective");
+            let cause =
+                format!("`{name}` already names a signal, a readout, an objective or an NPC");
             wiring.notes.add(file, name.span(), cause);
         }
     }
     wiring.meters = def.meter.keys().map(|name| name.get_ref().clone()).zip(0..).collect();
+    wiring.posts = def.npc.iter().map(|post| post.id.get_ref().clone()).zip(0..).collect();
 }
 
 pub(super) fn compile(file: usize, def: &LevelDef, wiring: &mut Wiring) -> Script {
@@ -208,6 +213,7 @@ pub(super) fn compile(file: usize, def: &LevelDef, wiring: &mut Wiring) -> Scrip
         }
     });
     let objectives = objectives.collect();
+    sources.extend((0..def.npc.len()).map(Source::Fallen));
 
     let names: Vec<_> = signal_names(def).collect();
     Script {
@@ -258,7 +264,7 @@ fn order(sources: &[Source]) -> Result<Vec<usize>, usize> {
         Source::Wired(condition) => (condition.facts())
             .filter_map(|fact| if let Fact::Signal(read) = fact { Some(read) } else { None })
             .collect(),
-        Source::Drawn | Source::Readout(_) => Vec::new(),
+        Source::Drawn | Source::Readout(_) | Source::Fallen(_) => Vec::new(),
     };
     let all: Vec<_> = (0..sources.len()).collect();
     Ok(topological_sort(&all, reads)?.into_iter().rev().collect())

@@ -37,6 +37,15 @@ pub struct Thing {
     pub idle: String,
     /// The height above its origin at which items can be put on it.
     pub surface: Option<f32>,
+    /// It takes one item with this tag, in the middle of its surface.
+    pub socket: Option<String>,
+    /// A player who stands in it is not seen.
+    pub hides: bool,
+    /// While the condition holds, it is heard so many metres away.
+    pub noise: Option<(Condition, f32)>,
+    /// When its [`Writing`](crate::writing::Writing) can be read, and from how many metres.
+    pub legible: Condition,
+    pub legible_within: f32,
     /// It is `held` while a player stands on it.
     pub plate: bool,
     /// Harm a second that it takes off a player who stands on it.
@@ -203,7 +212,7 @@ impl Action {
                 .as_ref()
                 .map(|then| wiring.change(file, then, &own.flags))
                 .unwrap_or_default(),
-            drops: def.drops.as_ref().and_then(|name| wiring.item(file, name, content)),
+            drops: def.drops.as_ref().and_then(|name| content.find_item(file, name, wiring.notes)),
             prompt: own.fill(&def.prompt),
         }
     }

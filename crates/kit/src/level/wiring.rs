@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::{Amounts, Change};
 use crate::{
-    Content,
     condition::{self, Condition, Fact, Number, Term},
     content::{
         Notes,
@@ -24,6 +23,7 @@ pub(super) struct Wiring<'n, 'f> {
     pub flags: Vec<Vec<String>>,
     pub signals: BTreeMap<String, usize>,
     pub meters: BTreeMap<String, usize>,
+    pub posts: BTreeMap<String, usize>,
     /// A kind of thing is being checked outside any level, so the level's names cannot be known.
     pub unplaced: bool,
 }
@@ -50,8 +50,8 @@ fn bit(flags: &[String], name: &str) -> Option<Flags> {
 
 impl<'n, 'f> Wiring<'n, 'f> {
     pub fn new(notes: &'n mut Notes<'f>) -> Self {
-        let (things, signals, meters) = Default::default();
-        Self { notes, things, flags: Vec::new(), signals, meters, unplaced: false }
+        let (things, signals, meters, posts) = Default::default();
+        Self { notes, things, flags: Vec::new(), signals, meters, posts, unplaced: false }
     }
 
     /// Any condition, as a signal can have.
@@ -117,15 +117,6 @@ impl<'n, 'f> Wiring<'n, 'f> {
         self.notes.find(file, name, "thing with the id", &self.things).copied()
     }
 
-    pub fn item(&mut self, file: usize, name: &Text, content: &Content) -> Option<u16> {
-        let found = content.items.binary_search_by(|item| item.id.cmp(name.get_ref()));
-        if found.is_err() {
-            let known = content.items.iter().map(|item| &item.id);
-            self.notes.add(file, name.span(), self.notes.unknown("item", name.get_ref(), known));
-        }
-        found.ok().map(|kind| kind as u16)
-    }
-
     fn resolve(&self, term: Term, own: Option<&Own>) -> Result<Condition, String> {
         let fact = match term {
             Term::Name(name) => {
@@ -153,8 +144,9 @@ impl<'n, 'f> Wiring<'n, 'f> {
             Term::Compare(name, relation, to) => {
                 let built_in = BUILT_IN_NUMBERS.iter().find(|(known, _)| *known == name);
                 let meter = self.meters.get(name).copied().map(Number::Meter);
+                let meter = meter.or(self.posts.get(name).copied().map(Number::Health));
                 let number = meter.or(built_in.map(|(_, number)| *number)).ok_or_else(|| {
-                    let known = self.meters.keys().map(String::as_str);
+                    let known = self.meters.keys().chain(self.posts.keys()).map(String::as_str);
                     self.notes.unknown(
                         "meter",
                         name,

@@ -21,6 +21,8 @@ pub(crate) struct Legend {
     readouts: Vec<String>,
     triggers: Vec<String>,
     stock: Vec<String>,
+    #[serde(default)]
+    posts: Vec<String>,
 }
 
 /// For each index in a saved list, the index that the same thing has now.
@@ -38,6 +40,7 @@ pub struct Remap {
     pub readouts: Renumbering,
     pub triggers: Renumbering,
     pub stock: Renumbering,
+    pub posts: Renumbering,
     things: Renumbering,
     flags: Vec<Renumbering>,
     /// The stage's id then and now.
@@ -99,6 +102,7 @@ impl Legend {
                 .iter()
                 .map(|readout| script.signals[readout.signal].id.clone())
                 .collect(),
+            posts: names(&level.posts, |post| &post.id),
             triggers: names(&script.triggers, |trigger| &trigger.key),
             stock: level
                 .stock
@@ -134,6 +138,7 @@ impl Legend {
             readouts: list(|legend| &legend.readouts),
             triggers: list(|legend| &legend.triggers),
             stock: list(|legend| &legend.stock),
+            posts: list(|legend| &legend.posts),
             flags: flags.collect(),
             things,
             stage: (stage, scene.stage_id),

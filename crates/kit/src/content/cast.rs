@@ -1,0 +1,284 @@
+//! The kinds of NPC, and the weapons that are used on them. `docs/content.md` explains each key.
+//!
+//! Lengths are metres, times are seconds and angles are degrees.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::Deserialize;
+
+use super::{
+    Content, Defined, Difficulty, Model, Notes, Positive, Scaled, defs::Text, values::positive,
+};
+
+#[derive(Debug)]
+pub struct NpcKind {
+    pub id: String,
+    pub name: String,
+    pub role: Role,
+    pub look: Figure,
+    /// None if it cannot be harmed.
+    pub health: Option<Scaled>,
+    /// For each player beyond the first.
+    pub health_per_player: f32,
+    pub walk_speed: f32,
+    pub chase_speed: f32,
+    pub idle_chance: f32,
+    /// The longest that it idles.
+    pub idle_seconds: f32,
+    pub check_every: f32,
+    /// How far a check reaches: along a path, or, with `senses`, in a line of sight.
+    pub notice_range: f32,
+    /// So many failed checks in a row end an attack.
+    pub patience: u16,
+    pub opens_doors: bool,
+    pub melee: Melee,
+    /// For how long a boss backs off after a melee.
+    pub retreat: f32,
+    pub ranged: Option<Ranged<u16>>,
+    /// The share of damage that each of these keeps off the NPC that it guards.
+    pub shields: f32,
+    pub senses: Option<Senses>,
+    pub pacing: Option<Pacing>,
+    /// A meter, and the share by which each point of it quickens this NPC.
+    pub faster: Option<(String, f32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Minion,
+    Boss,
+    Murderer,
+}
+
+/// What a view builds an NPC from. Where it has no part of its own, it has the crew's.
+#[derive(Debug)]
+pub struct Figure {
+    /// By torso, head, arm, leg, boot, glove and holds.
+    pub parts: BTreeMap<&'static str, Arc<Model>>,
+    /// sRGB, for what has the colour `crew`.
+    pub colour: [u8; 3],
+    pub scale: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Melee {
+    /// From its middle to the player's.
+    pub range: Positive,
+    /// The whole width of the blow.
+    pub arc: Positive,
+    pub wind_up: Positive,
+    pub recover: Positive,
+    pub damage: Scaled,
+    /// In m/s.
+    pub knock_back: f32,
+}
+
+/// `Item` is the name of an item as written, and its index once loaded.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ranged<Item> {
+    pub throws: Vec<Item>,
+    #[serde(default = "positive::<9>")]
+    pub range: Positive,
+    #[serde(default = "positive::<11>")]
+    pub speed: Positive,
+    #[serde(default = "positive::<1>")]
+    pub wind_up: Positive,
+    #[serde(default = "positive::<1>")]
+    pub recover: Positive,
+    pub damage: Scaled,
+    #[serde(default)]
+    pub knock_back: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Senses {
+    /// The whole width of what it sees.
+    #[serde(default = "positive::<130>")]
+    pub field: Positive,
+    /// How far it sees a player who crouches.
+    #[serde(default = "positive::<5>")]
+    pub crouched: Positive,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pacing {
+    /// After this long with no chase, it makes for where a player is.
+    pub calm: Positive,
+    /// It gives up a chase after this long.
+    pub terror: Positive,
+    /// After giving up, or a catch, it withdraws and notices nobody for this long.
+    pub respite: Positive,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Weapon {
+    /// The damage of a swing, and of a throw.
+    pub swing: f32,
+    pub throw: f32,
+    pub reach: Positive,
+    /// From one swing to the next.
+    pub seconds: Positive,
+    /// In m/s.
+    pub knock_back: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NpcDef {
+    name: String,
+    role: Role,
+    #[serde(default)]
+    look: LookDef,
+    health: Option<Scaled>,
+    #[serde(default)]
+    health_per_player: f32,
+    walk_speed: Option<Positive>,
+    chase_speed: Option<Positive>,
+    idle_chance: Option<f32>,
+    idle_seconds: Option<Positive>,
+    check_every: Option<Positive>,
+    notice_range: Option<Positive>,
+    patience: Option<u16>,
+    opens_doors: Option<bool>,
+    #[serde(default)]
+    melee: Melee,
+    retreat: Option<Positive>,
+    ranged: Option<Ranged<Text>>,
+    #[serde(default)]
+    shields: f32,
+    senses: Option<Senses>,
+    pacing: Option<Pacing>,
+    pub faster: Option<FasterDef>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LookDef {
+    torso: Option<Text>,
+    head: Option<Text>,
+    arm: Option<Text>,
+    leg: Option<Text>,
+    boot: Option<Text>,
+    glove: Option<Text>,
+    holds: Option<Text>,
+    colour: Option<Text>,
+    scale: Option<Positive>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FasterDef {
+    pub meter: Text,
+    each: Positive,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        ["minion", "boss", "murderer"][self as usize]
+    }
+}
+
+impl Default for Melee {
+    fn default() -> Self {
+        Self {
+            range: Positive(1.7),
+            arc: Positive(70.0),
+            wind_up: Positive(0.8),
+            recover: Positive(0.8),
+            damage: Scaled::Same(10.0),
+            knock_back: 3.0,
+        }
+    }
+}
+
+/// A bare hand, and whatever is no weapon.
+impl Default for Weapon {
+    fn default() -> Self {
+        Self {
+            swing: 4.0,
+            throw: 4.0,
+            reach: Positive(1.7),
+            seconds: Positive(0.5),
+            knock_back: 2.0,
+        }
+    }
+}
+
+impl NpcKind {
+    /// None if it cannot be harmed.
+    pub fn full_health(&self, difficulty: Difficulty, crew: usize) -> Option<f32> {
+        let beyond_first = crew.saturating_sub(1) as f32;
+        Some((self.health?.on(difficulty) + self.health_per_player * beyond_first).max(1.0))
+    }
+}
+
+pub(super) fn compile(
+    id: &str,
+    def: &Defined<NpcDef>,
+    content: &Content,
+    notes: &mut Notes,
+) -> NpcKind {
+    let or = |value: Option<Positive>, usual| value.map_or(usual, |value| *value);
+    let idle_chance = def.idle_chance.unwrap_or(0.1);
+    let mistake = if !(0.0..=1.0).contains(&idle_chance) || !(0.0..=1.0).contains(&def.shields) {
+        "`idle_chance` and `shields` are shares, from 0 to 1"
+    } else if def.ranged.as_ref().is_some_and(|ranged| ranged.throws.is_empty()) {
+        "name at least one item that it `throws`"
+    } else if def.ranged.is_some() && def.role != Role::Boss {
+        "only a boss has a `ranged` attack"
+    } else {
+        ""
+    };
+    notes.add(def.file, def.span.clone(), mistake);
+    NpcKind {
+        id: id.into(),
+        name: def.name.clone(),
+        role: def.role,
+        look: figure(def.file, &def.look, content, notes),
+        health: def.health,
+        health_per_player: def.health_per_player,
+        walk_speed: or(def.walk_speed, 1.3),
+        chase_speed: or(def.chase_speed, 2.8),
+        idle_chance,
+        idle_seconds: or(def.idle_seconds, 10.0),
+        check_every: or(def.check_every, 5.0),
+        notice_range: or(def.notice_range, 12.0),
+        patience: def.patience.unwrap_or(2),
+        opens_doors: def.opens_doors.unwrap_or(true),
+        melee: def.melee,
+        retreat: or(def.retreat, 1.2),
+        ranged: def.ranged.as_ref().map(|ranged| {
+            let Ranged { range, speed, wind_up, recover, damage, knock_back, .. } = *ranged;
+            let throws =
+                ranged.throws.iter().filter_map(|name| content.find_item(def.file, name, notes));
+            Ranged { throws: throws.collect(), range, speed, wind_up, recover, damage, knock_back }
+        }),
+        shields: def.shields,
+        senses: def.senses,
+        pacing: def.pacing,
+        faster: def.faster.as_ref().map(|faster| (faster.meter.get_ref().clone(), *faster.each)),
+    }
+}
+
+fn figure(file: usize, def: &LookDef, content: &Content, notes: &mut Notes) -> Figure {
+    let LookDef { torso, head, arm, leg, boot, glove, holds, colour, scale } = def;
+    let names = ["torso", "head", "arm", "leg", "boot", "glove", "holds"];
+    let parts = names.into_iter().zip([torso, head, arm, leg, boot, glove, holds]).filter_map(
+        |(part, model)| {
+            Some((part, notes.find(file, model.as_ref()?, "model", &content.models)?.clone()))
+        },
+    );
+    Figure {
+        parts: parts.collect(),
+        colour: (colour.as_ref())
+            .and_then(|name| notes.find(file, name, "colour", &content.colours).copied())
+            .unwrap_or([120; 3]),
+        scale: scale.map_or(1.0, |scale| *scale),
+    }
+}
