@@ -9,7 +9,7 @@ use oddshift_kit::{
 pub const MECHANICS: &[Mechanic] = &[];
 
 pub fn content() -> Pack {
-    pack!("mystery": "shift.toml", "rooms.toml", "things.toml", "thing_models.toml", "colours.toml", "cast_models.toml", "fittings.toml", "wall_props.toml", "parlour_props.toml", "service_props.toml", "bedroom_props.toml", "garden_props.toml")
+    pack!("mystery": "shift.toml", "rooms.toml", "things.toml", "thing_models.toml", "colours.toml", "cast_models.toml", "fittings.toml", "wall_props.toml", "parlour_props.toml", "service_props.toml", "bedroom_props.toml", "garden_props.toml", "furniture.toml", "task_models.toml", "van_models.toml")
 }
 
 /// Adds the mystery's rules to a host.
