@@ -13,6 +13,8 @@ pub struct Npc {
     /// A share of its full health, which follows the size of the crew. At 0 it has fallen, and soon goes.
     pub health: f32,
     pub state: NpcState,
+    /// It is going to a noise, or looking round where that was.
+    pub lured: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

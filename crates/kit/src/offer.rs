@@ -155,6 +155,23 @@ impl<'w> Scene<'w> {
         self.thing(target)?.actions.get(usize::from(index))
     }
 
+    /// The use by which anyone who walks up to this shut door can open it, with nothing in hand.
+    pub(crate) fn opening(&self, door: usize) -> Option<(Deed, f32)> {
+        let opens = |(action, _): &(&Action, u8)| {
+            action.manner != Manner::Rule
+                && action.then.set.has(crate::stage::Flags::ON)
+                && action.needs.is_none()
+                && self.holds(&action.when)
+                && action.requires.as_ref().is_none_or(|(that, _)| self.holds(that))
+        };
+        let (action, index) = self.level.things[door].actions.iter().zip(0..).find(opens)?;
+        Some((Deed::Action(index), action.seconds))
+    }
+
+    pub(crate) fn opens_by_hand(&self, door: usize) -> bool {
+        self.opening(door).is_some()
+    }
+
     /// Whether an action would shut a door on someone.
     pub(crate) fn would_trap(&self, target: Id, action: &Action) -> bool {
         let shuts = action.then.gives(crate::stage::Flags::ON) == Some(false);

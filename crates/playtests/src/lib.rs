@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod crew;
+mod npcs;
 mod playtest;
 
 mod bots;
@@ -10,6 +11,7 @@ mod director;
 mod doors;
 mod driving;
 mod every_shift;
+mod fights;
 mod holds;
 mod items;
 mod leases;
@@ -19,4 +21,7 @@ mod reactor;
 mod rejoining;
 mod saves;
 mod sessions;
+mod stealth;
 mod vitals;
+mod writings;
+mod yard;

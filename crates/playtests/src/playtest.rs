@@ -23,7 +23,7 @@ use oddshift_kit::{
 };
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
-    load_with(Some(pack!("tests": "proving_ground.toml")))
+    load_with(Some(pack!("tests": "proving_ground.toml", "yard.toml")))
         .unwrap_or_else(|problems| panic!("{problems}"))
 });
 

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::plan::{Plan, Planner, Step, route};
+use super::{
+    peril,
+    plan::{Plan, Planner, Step, route},
+};
 use crate::{
     Id, Scene,
     call::{Call, Calling, Errand, Job},
@@ -29,9 +32,12 @@ const ASSIST_FOR: (Tick, Tick) = (ticks(15.0), ticks(45.0));
 /// Lower comes first. A bot leaves a job only for one that comes before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    Flee,
     Revive,
     Recover,
     Answer,
+    /// The whole crew fights together, before anything else that is asked of it.
+    Fight,
     Urgent,
     /// The helping half of what a person is doing.
     Assist,
@@ -89,9 +95,11 @@ impl Company {
 
     /// Every job that is open, whoever has it. `own` is the one that this bot is on.
     pub fn jobs(&mut self, scene: &Scene, me: Id, own: Option<Job>) -> Vec<(Rank, Job)> {
-        let mut jobs: Vec<_> = (scene.players().filter(|(id, _)| !scene.is_standing(*id)))
-            .map(|(id, _)| (Rank::Revive, Job::Revive(id)))
-            .collect();
+        let mut jobs: Vec<_> = (scene
+            .players()
+            .filter(|(id, _)| !scene.is_standing(*id) && !peril::is_stood_over(scene, *id)))
+        .map(|(id, _)| (Rank::Revive, Job::Revive(id)))
+        .collect();
         let harm = scene.get::<Vitals>(me).map_or(0, |vitals| vitals.harm());
         if harm > if own == Some(Job::Recover(me)) { RECOVER.1 } else { RECOVER.0 } {
             jobs.push((Rank::Recover, Job::Recover(me)));
@@ -99,6 +107,8 @@ impl Company {
         self.requests(scene, me, own, &mut jobs);
         if !scene.level.is_lobby && scene.stage.ended.is_none() {
             self.repairs(scene, me, &mut jobs);
+            jobs.extend(peril::pursuer(scene, me).map(|_| (Rank::Flee, Job::Flee(me))));
+            jobs.extend(foe(scene, me).map(|_| (Rank::Fight, Job::Fight(me))));
             self.watch_people(scene);
             self.objectives(scene, me, own, &mut jobs);
         }
@@ -172,7 +182,7 @@ impl Company {
                             .find_map(|(door, _)| scene.shut_by(&scene.level.doors[*door]))
                     });
                 let locked = barrier
-                    .filter(|door| !super::plan::opens_by_hand(scene, *door))
+                    .filter(|door| !scene.opens_by_hand(*door))
                     .map(|door| scene.thing_id(door));
                 let parts =
                     plan.help.into_iter().chain(plan.step.and_then(Step::target)).chain(locked);
@@ -208,6 +218,9 @@ impl Company {
             else {
                 continue;
             };
+            if matches!(plan.step, Some(Step::Fight(_))) {
+                continue;
+            }
             let rank = |part| match person {
                 _ if objective.urgent => Rank::Urgent,
                 Some(person)
@@ -248,6 +261,19 @@ impl Company {
     }
 }
 
+/// Whom to fight: an NPC that is attacking the crew, or, among bots, one that an objective is to fell.
+fn foe(scene: &Scene, me: Id) -> Option<Id> {
+    let wanted = || {
+        let mut steps = scene
+            .open_objectives()
+            .filter_map(|(_, objective)| Planner::new(scene, me).to_finish(objective)?.step);
+        steps.find_map(|step| if let Step::Fight(npc) = step { Some(npc) } else { None })
+    };
+    let is_any = scene.npcs().any(|(id, _)| scene.can_be_harmed(id));
+    peril::assailant(scene, me)
+        .or_else(|| (is_any && people(scene).next().is_none()).then(wanted)?)
+}
+
 /// None where this bot sees no way to do the job. `asked` is what an answer is to.
 pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Option<Plan> {
     let planner = Planner::new(scene, me);
@@ -258,7 +284,8 @@ pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Opti
         Job::Objective(index) => {
             planner.to_finish(scene.level.script.objectives.get(usize::from(index))?)
         }
-        Job::Fight(_) | Job::Flee(_) => None,
+        Job::Fight(_) => planner.to_do(peril::to_fight(scene, me, foe(scene, me)?)),
+        Job::Flee(_) => planner.to_do(peril::refuge(scene, me, peril::pursuer(scene, me)?)?),
         Job::Recover(_) => {
             let healers = scene.things().filter(|(_, thing)| thing.heals > 0.0);
             let metres =
@@ -288,6 +315,7 @@ fn answer(scene: &Scene, me: Id, person: Id, target: Id) -> Option<Plan> {
                 plan(scene, me, Job::Revive(target), None)
             }
             (_, Some(_)) if target == me => come(),
+            _ if scene.can_be_harmed(target) => planner().to_do(peril::to_fight(scene, me, target)),
             _ => None,
         };
     };

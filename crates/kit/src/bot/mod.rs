@@ -4,6 +4,7 @@
 //! further away or the busier it is, and then announces it, so the best placed one usually gets it.
 
 mod jobs;
+mod peril;
 mod pilot;
 mod plan;
 
@@ -30,6 +31,7 @@ use crate::{
 /// How often a bot looks over all the jobs, and how often it plans the one that it has.
 const CHOOSE_EVERY: Tick = 15;
 const PLAN_EVERY: Tick = 5;
+const RETHINK_FLIGHT: Tick = 9 * PLAN_EVERY;
 /// How long it waits before taking a job: for each metre to it, and if it must leave another.
 const WAIT_A_METRE: f32 = 0.04;
 const WAIT_IF_BUSY: f32 = 2.5;
@@ -104,10 +106,12 @@ impl Bot {
         }
         let Some(step) = self.step else {
             self.pilot.rest(controls);
+            self.pilot.dodge(scene, me, controls);
             self.hand_back(scene, me, controls);
             return None;
         };
         let going = self.pilot.follow(scene, me, step, self.is_the_moment(scene, me), controls);
+        self.pilot.dodge(scene, me, controls);
         if let Some(job @ Job::Answer(person, _)) = self.job
             && self.has_answered(scene, me, person, going, controls)
         {
@@ -148,7 +152,12 @@ impl Bot {
         let due = bids.into_iter().min().filter(|&(_, metres, job)| {
             let wait = (metres as f32).min(60.0) * WAIT_A_METRE
                 + if own.is_some() { WAIT_IF_BUSY } else { 0.0 };
-            !turning && (only_bot || self.age - self.waiting[&job] >= ticks(wait))
+            // Nobody else can do its running or its fighting, so there is nothing to wait for.
+            job == Job::Flee(me)
+                || !turning
+                    && (only_bot
+                        || job == Job::Fight(me)
+                        || self.age - self.waiting[&job] >= ticks(wait))
         });
         let job = due.map(|(.., job)| job).or(own.map(|(_, job)| job));
         if job != self.job {
@@ -179,7 +188,11 @@ impl Bot {
         };
         // What it fetched lies loose again once it is handed over, and must not be fetched anew.
         let is_delivering = matches!((self.job, self.step), (Some(Job::Answer(asker, _)), Some(Step::Attend(met))) if asker == met);
-        if step != self.step && !is_delivering {
+        // Having chosen where to run, it does not dither.
+        let is_fleeing = self.job == Some(Job::Flee(me))
+            && self.step.is_some()
+            && !self.age.wrapping_add(me.0 % CHOOSE_EVERY).is_multiple_of(RETHINK_FLIGHT);
+        if step != self.step && !is_delivering && !is_fleeing {
             self.step = step;
             self.partners = if let Some(Step::Keep(target)) = step {
                 jobs::in_time_with(scene, target)

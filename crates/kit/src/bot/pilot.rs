@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::plan::{Step, opens_by_hand, route};
+use super::{
+    peril,
+    plan::{Step, route},
+};
 use crate::{
     Id, Scene,
     clock::{Tick, ticks},
@@ -72,6 +75,9 @@ impl Pilot {
         if let Step::Use { tool: Some(tool), .. } = step {
             self.draw(scene, tool, controls);
         }
+        if let (Step::Fight(_), Some(weapon)) = (step, peril::own_weapon(scene, me)) {
+            self.draw(scene, weapon, controls);
+        }
         let going = if self.is_there(scene, me, step) {
             self.stop(scene, me, step, controls)
         } else {
@@ -86,6 +92,7 @@ impl Pilot {
             Step::Keep(target) if act && going == Going::There => {
                 self.press(scene, me, target, controls)
             }
+            Step::Fight(_) => controls.swing = act && scene.swung_at(me, controls.look).is_some(),
             _ => {}
         }
         if !controls.using {
@@ -99,6 +106,14 @@ impl Pilot {
         self.age += 1;
         (controls.walk, controls.sprint, controls.using) = (Vec2::ZERO, false, false);
         (self.leg, self.press) = (None, None);
+    }
+
+    /// Steps out of the way of a blow, whatever else it was doing.
+    pub(super) fn dodge(&mut self, scene: &Scene, me: Id, controls: &mut Controls) {
+        if let Some(aside) = peril::dodge(scene, me) {
+            steer(controls, aside);
+            controls.sprint = true;
+        }
     }
 
     /// Whether it has no press of its own down.
@@ -132,7 +147,11 @@ impl Pilot {
             .as_ref()
             .is_some_and(|leg| leg.step == step && leg.door.is_none() && leg.corners.is_empty());
         match (step, step.target()) {
-            (Step::Stand(at), _) => at.xz().distance(feet.xz()) < 0.4,
+            (Step::Stand(at), _) => at.xz().distance(feet.xz()) < 0.3,
+            (Step::Fight(npc), _) => {
+                scene.body(npc).feet.distance(feet) < *scene.weapon(me).reach * 0.9
+                    && scene.sees(me, npc)
+            }
             (Step::Keep(target), _) if scene.thing(target).is_some_and(|thing| thing.plate) => {
                 scene.position(target).is_some_and(|at| at.xz().distance(feet.xz()) < 0.3)
             }
@@ -179,10 +198,8 @@ impl Pilot {
         };
         let way = next - feet;
         face(controls, Vec3::new(way.x, 0.0, way.y));
-        let local = Quat::from_rotation_y(-controls.look.yaw)
-            * Vec3::new(way.x, 0.0, way.y).normalize_or_zero();
-        controls.walk = Vec2::new(local.x, -local.z);
-        controls.sprint = way.length() > 1.0;
+        steer(controls, way);
+        controls.sprint = peril::should_sprint(scene, me, way.length());
         Going::OnTheWay
     }
 
@@ -195,7 +212,7 @@ impl Pilot {
         controls: &mut Controls,
     ) -> Going {
         face(controls, door.block().centre - scene.body(me).eye());
-        if !opens_by_hand(scene, thing) {
+        if !scene.opens_by_hand(thing) {
             return Going::Barred;
         }
         self.press(scene, me, scene.thing_id(thing), controls);
@@ -228,6 +245,7 @@ impl Leg {
         let end = match (door, step) {
             (Some(door), _) => scene.level.doors[door].approach(room),
             (None, Step::Stand(at)) => at.xz(),
+            (None, Step::Fight(npc)) => scene.body(npc).feet.xz(),
             (None, Step::Use { target, .. } | Step::Keep(target) | Step::Attend(target)) => {
                 match scene.thing(target) {
                     Some(thing) => thing
@@ -249,6 +267,12 @@ impl Leg {
     fn is_crossing(&self) -> bool {
         self.corners.is_empty() && self.door.is_some()
     }
+}
+
+/// Walks in a direction on the plan, whichever way the player faces.
+fn steer(controls: &mut Controls, way: Vec2) {
+    let (ahead, way) = (Look::heading(controls.look.yaw), way.normalize_or_zero());
+    controls.walk = Vec2::new(ahead.perp_dot(way), ahead.dot(way));
 }
 
 /// Turns toward a direction, and says whether it is now faced.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     Id, Scene,
     call::{Call, Calling},
-    condition::{Condition, Fact},
+    condition::{Condition, Fact, Number},
     level::{Action, Door, Manner, Objective, Source},
     readout::Reading,
     stage::Flags,
@@ -34,6 +34,8 @@ pub enum Step {
     Attend(Id),
     /// Wait at this point.
     Stand(Vec3),
+    /// Swing at this NPC.
+    Fight(Id),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,7 +49,10 @@ pub struct Plan {
 impl Step {
     pub fn target(self) -> Option<Id> {
         match self {
-            Self::Use { target, .. } | Self::Keep(target) | Self::Attend(target) => Some(target),
+            Self::Use { target, .. }
+            | Self::Keep(target)
+            | Self::Attend(target)
+            | Self::Fight(target) => Some(target),
             Self::Stand(_) => None,
         }
     }
@@ -190,6 +195,7 @@ impl<'a, 'w> Planner<'a, 'w> {
                 _ if is_so => Outcome::Met,
                 Source::Wired(condition) => self.goal(condition, want).then(|| self.once_helped()),
                 Source::Readout(readout) if want => self.readout(*readout),
+                Source::Fallen(post) if want => self.fell(*post),
                 Source::Readout(_) | Source::Drawn | Source::Fallen(_) => Outcome::Stuck,
             },
             _ if is_so => Outcome::Met,
@@ -201,7 +207,22 @@ impl<'a, 'w> Planner<'a, 'w> {
                 ways.sort_by_key(|action| !scene.holds(&action.when));
                 self.first_way(ways, |planner, action| planner.perform(target, action))
             }
+            Fact::Compare { number: Number::Health(post), relation, to }
+                if relation.holds(0.0, to) == want =>
+            {
+                self.fell(post)
+            }
             Fact::Compare { .. } => Outcome::Stuck,
+        }
+    }
+
+    fn fell(&mut self, post: usize) -> Outcome {
+        let scene = self.scene;
+        match scene.posted(post).map(|(id, _)| id).find(|id| scene.can_be_harmed(*id)) {
+            Some(npc) => {
+                self.get_to(Step::Fight(super::peril::first_to_fell(scene, self.who, npc)))
+            }
+            None => Outcome::Wait,
         }
     }
 
@@ -304,7 +325,7 @@ impl<'a, 'w> Planner<'a, 'w> {
                 {
                     self.goal(&rule.when, false);
                 }
-            } else if !opens_by_hand(scene, thing) {
+            } else if !scene.opens_by_hand(thing) {
                 match self.goal(&Condition::Is(Fact::Flag { thing, flag: Flags::ON }), true) {
                     Outcome::Met | Outcome::Wait => {}
                     first => return first,
@@ -330,26 +351,18 @@ pub fn heard(scene: &Scene, readout: usize) -> Option<Reading> {
         .map(|(reading, _)| reading)
 }
 
-/// Whether anyone who walks up to this shut door can open it, with nothing in hand.
-pub(super) fn opens_by_hand(scene: &Scene, thing: usize) -> bool {
-    scene.level.things[thing].actions.iter().any(|action| {
-        action.manner != Manner::Rule
-            && action.then.set.has(Flags::ON)
-            && action.needs.is_none()
-            && scene.holds(&action.when)
-            && action.requires.as_ref().is_none_or(|(that, _)| scene.holds(that))
-    })
-}
-
 /// The way for `who` to where `step` is taken. A door is worked from whichever side is nearer.
 pub fn route(scene: &Scene, who: Id, step: Step) -> Option<crate::level::Route> {
     let toll = |door: &Door| match scene.shut_by(door) {
         None => Some(0.0),
-        Some(thing) => Some(if opens_by_hand(scene, thing) { 4.0 } else { LOCKED_TOLL }),
+        Some(thing) => Some(if scene.opens_by_hand(thing) { 4.0 } else { LOCKED_TOLL }),
     };
     let (at, rooms) = match step {
         Step::Stand(at) => (at, vec![scene.level.room_at(at)?]),
-        Step::Use { target, .. } | Step::Keep(target) | Step::Attend(target) => {
+        Step::Use { target, .. }
+        | Step::Keep(target)
+        | Step::Attend(target)
+        | Step::Fight(target) => {
             let sides = scene
                 .thing(target)
                 .and_then(|thing| thing.door)

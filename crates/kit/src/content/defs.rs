@@ -226,6 +226,8 @@ pub struct PostDef {
     pub id: Text,
     pub is: Text,
     pub rooms: Spanned<Vec<Text>>,
+    #[serde(default)]
+    pub keeps_out: Vec<Text>,
     pub when: Option<Text>,
     pub count: Option<Scaled>,
     #[serde(default)]

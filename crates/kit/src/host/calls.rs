@@ -58,4 +58,5 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
     let event = Event::Call { by: scene.name(player).into(), text: scene.call_words(call) };
     world.set(player, Calling(Some((call, scene.now))));
     log(world, event);
+    super::noise::call(world, player);
 }

@@ -13,7 +13,9 @@ use crate::{
     id::{ById, Index},
     item::{Item, ItemState, Spot},
     journal::{Event, Journal, log},
+    level::on_floor,
     movement::Body,
+    npc::Npc,
     player::Player,
     save::{Checkpoint, Legend, Registry, ResumeError},
 };
@@ -100,6 +102,11 @@ fn rescue(world: &mut World) {
     for (player, mut body) in world.query::<(&Player, &mut Body)>().iter_mut(world) {
         if is_lost(body.feet + Vec3::Y * 0.3) {
             body.feet = level.arrival(player.seat);
+        }
+    }
+    for (npc, mut body) in world.query::<(&Npc, &mut Body)>().iter_mut(world) {
+        if !level.is_open_ground(body.feet.xz(), |_| false) {
+            body.feet = on_floor(level.posts[usize::from(npc.post)].points[0]);
         }
     }
     for (mut item, mut transform, mut flight) in

@@ -33,6 +33,8 @@ pub(super) struct Intent {
     /// The least that has waited during this watch, and what is left to play off from the last.
     least_waiting: usize,
     slack: usize,
+    /// How many more inputs must be played before the last swing is over.
+    swinging: u32,
     pub heard: Tick,
     pub press: Press,
 }
@@ -53,6 +55,16 @@ pub(super) struct Press {
 impl Intent {
     pub fn applied(&self) -> u32 {
         self.applied
+    }
+
+    /// Begins a swing of this `length`, if at most `slack` is left of the last. They are counted in
+    /// inputs, as the client counts them, so that an uneven link costs no swing.
+    pub fn begin_swing(&mut self, length: Tick, slack: Tick) -> bool {
+        let is_free = self.swinging <= slack;
+        if is_free {
+            self.swinging += length;
+        }
+        is_free
     }
 
     pub fn receive(&mut self, newest: u32, runs: &[(u8, Input)], now: Tick) {
@@ -88,6 +100,7 @@ impl Intent {
         let (number, input) = self.waiting.pop_first()?;
         self.applied = number;
         self.owed -= 1;
+        self.swinging = self.swinging.saturating_sub(1);
         let (press, down) = (&mut self.press, input.is_down(Input::USE));
         if down != press.down {
             press.holding = None;

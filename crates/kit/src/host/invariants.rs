@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{physics, scene};
+use super::{npcs::Minds, physics, scene};
 use crate::{
     Scene,
     id::Index,
     item::{ItemState, POCKETS},
-    lease::Lease,
+    lease::{Holder, Lease},
     level::Manner,
+    movement::Body,
     player::Player,
     turn::Turn,
 };
@@ -23,18 +24,23 @@ pub(super) fn check(world: &World) -> Vec<String> {
         }
         if let Some(Turn::Turning(run) | Turn::Kept(run)) = entity.get()
             && user.is_none()
+            && !matches!(scene.lease(id).locked_by(), Some(Holder::Npc(_)))
             && scene.action(id, run.deed).is_none_or(|action| action.manner != Manner::Rule)
         {
             broken.push(format!("{id} turns with nobody holding its lease"));
         }
     }
     check_items(world, &scene, &mut broken);
-    for (id, _) in scene.players() {
-        let feet = scene.body(id).feet;
+    for id in world.resource::<Minds>().stuck() {
+        broken.push(format!("NPC {id} has been stuck for 5 s, in {}", scene.room_name(id)));
+    }
+    for (id, &Body { feet, .. }) in scene.loose() {
         if scene.level.room_at(feet).is_none()
             || scene.level.space.is_solid(feet + Vec3::Y, &|door| scene.is_shut(door))
         {
-            broken.push(format!("player {id} is outside the level or inside a solid, at {feet}"));
+            broken.push(format!(
+                "player or NPC {id} is outside the level or inside a solid, at {feet}"
+            ));
         }
     }
     broken

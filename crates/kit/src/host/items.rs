@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{despawn, now, physics::Flight, scene, spawn, uses};
+use super::{blows, despawn, now, physics::Flight, scene, spawn, uses};
 use crate::{
     Id, Scene,
     content::ItemKind,
@@ -24,8 +24,11 @@ pub(super) fn perform(world: &mut World, player: Id, verb: Verb) {
         (Verb::Throw, Some(item)) => {
             let heft = scene.item_kind(item).map_or(1.0, |kind| kind.mass.max(1.0).powf(0.25));
             let speed = *scene.rules.throw_speed / heft;
-            let_go(world, player, item, body.look.direction() * speed + Vec3::Y + body.velocity);
+            let velocity = body.look.direction() * speed + Vec3::Y + body.velocity;
+            let_go(world, player, item, velocity);
+            blows::throw(world, player, item, velocity);
         }
+        (Verb::Swing(victim), _) => blows::swing(world, player, victim),
         (Verb::Slot(_), Some(item)) if !fits_pocket(&scene, item) => {
             uses::tell(world, player, Refusal::TooBig)
         }
@@ -146,6 +149,11 @@ pub(super) fn create(world: &mut World, kind: u16, state: ItemState, by: Option<
 
 fn let_go(world: &mut World, player: Id, item: Id, velocity: Vec3) {
     set(world, item, ItemState::World(in_front(&scene(world), player)), Some(player));
+    launch(world, item, velocity);
+}
+
+/// Gives an item that has just been let go its velocity.
+pub(super) fn launch(world: &mut World, item: Id, velocity: Vec3) {
     if let Some(mut flight) = world.of_mut::<Flight>(item) {
         (flight.velocity, flight.spin) = (velocity, Vec3::Y.cross(velocity));
     }

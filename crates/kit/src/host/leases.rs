@@ -48,8 +48,10 @@ pub(super) fn advance(world: &mut World, leases: &mut QueryState<(&Id, &Lease)>)
     let taken = leases.iter(world).filter(|(_, lease)| **lease != Lease::Idle);
     for (thing, before) in taken.map(|(id, lease)| (*id, *lease)).collect::<Vec<_>>() {
         drive(world, thing, LeaseInput::Tick);
-        if let Lease::Acquiring { by: Holder::Player(player) } = before {
-            uses::begin(world, player, thing);
+        match before {
+            Lease::Acquiring { by: Holder::Player(player) } => uses::begin(world, player, thing),
+            Lease::Acquiring { by: npc @ Holder::Npc(_) } => uses::begin_opening(world, npc, thing),
+            _ => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 //! It depends only on its seed and its inputs: fixed ticks, one thread, seeded dice, no wall clock
 //! and no iteration in hash order. So it can run faster than real time, and any failure replays.
 
+mod blows;
 mod calls;
 mod checkpoints;
 mod connections;
@@ -11,6 +12,8 @@ mod inputs;
 mod invariants;
 mod items;
 mod leases;
+mod noise;
+mod npcs;
 mod physics;
 mod readouts;
 mod roll;
@@ -30,6 +33,8 @@ use bevy_replicon::prelude::*;
 use self::connections::Connections;
 pub use self::{
     items::{put_item, remove_item},
+    noise::make_noise,
+    npcs::{summon, throwing_point},
     roll::Admission,
     script::Tally,
     staging::{Seed, Shift},
@@ -70,7 +75,7 @@ pub enum Phase {
     /// Leases are granted, turns advance, and then new claims are settled.
     Uses,
     Physics,
-    /// Harm, the director and readouts. This and the next stop when the shift has ended.
+    /// NPCs, harm, the director and readouts. This and the next stop when the shift has ended.
     Shift,
     /// A game's own rules.
     Mechanics,
@@ -98,6 +103,7 @@ impl Host {
             .init_resource::<Journal>()
             .init_resource::<Connections>()
             .init_resource::<leases::Claims>()
+            .init_resource::<noise::Noises>()
             .init_resource::<Admission>()
             .init_resource::<roll::Park>()
             .add_observer(roll::note_parked)
@@ -123,6 +129,7 @@ impl Host {
                     stock::open,
                     readouts::open,
                     director::open,
+                    npcs::open,
                     script::open,
                 )
                     .chain(),
@@ -141,7 +148,15 @@ impl Host {
                         .chain()
                         .in_set(Phase::Uses),
                     (stock::supply, physics::step).chain().in_set(Phase::Physics),
-                    (vitals::advance, director::advance, readouts::advance)
+                    (
+                        blows::follow_throws,
+                        noise::gather,
+                        npcs::man,
+                        npcs::advance,
+                        vitals::advance,
+                        director::advance,
+                        readouts::advance,
+                    )
                         .chain()
                         .in_set(Phase::Shift),
                     (script::advance, staging::conclude).chain().in_set(Phase::Script),
@@ -276,6 +291,9 @@ fn secrets(app: &mut App) {
         .saved::<physics::Flight>("flight")
         .saved::<leases::HolderName>("holder_name")
         .saved::<uses::TurnedBy>("turned_by")
+        .saved::<blows::Thrown>("thrown")
+        .saved_resource::<npcs::Minds>("minds")
+        .saved_resource::<npcs::Manning>("manning")
         .saved_resource::<Admission>("admission")
         .saved_resource::<Journal>("report")
         .saved_resource::<Tally>("tally")

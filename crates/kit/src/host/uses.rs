@@ -90,6 +90,15 @@ pub(super) fn begin(world: &mut World, player: Id, target: Id) {
     leases::release(world, target, Holder::Player(player));
 }
 
+/// Starts opening the door that an NPC was just granted. It goes on by itself, as a toggle does.
+pub(super) fn begin_opening(world: &mut World, npc: Holder, door: Id) {
+    let scene = scene(world);
+    match scene.thing_index(door).and_then(|door| scene.opening(door)) {
+        Some((deed, seconds)) => drive(world, door, TurnInput::Turn { deed, seconds }),
+        None => leases::release(world, door, npc),
+    }
+}
+
 pub(super) fn advance(world: &mut World, turns: &mut QueryState<(&Id, &Turn)>) {
     let moving = turns.iter(world).filter(|(_, turn)| **turn != Turn::Resting);
     for (target, turn) in moving.map(|(id, turn)| (*id, *turn)).collect::<Vec<_>>() {
@@ -109,6 +118,14 @@ pub(super) fn advance(world: &mut World, turns: &mut QueryState<(&Id, &Turn)>) {
             }
             (_, Some(_), _) if turn.has_arrived(scene.now) => finish(world, target, deed, None),
             (_, None, Some(player)) => advance_use(world, player, target, deed),
+            (_, None, None) => {
+                if let Some(npc) =
+                    scene.lease(target).locked_by().filter(|_| turn.has_arrived(scene.now))
+                {
+                    finish(world, target, deed, None);
+                    leases::release(world, target, npc);
+                }
+            }
             _ => {}
         }
     }

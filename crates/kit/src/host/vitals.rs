@@ -7,6 +7,7 @@ use super::{Tally, items, scene, staged, uses};
 use crate::{
     Id,
     clock::{DT, ticks},
+    fight::Struck,
     id::ById,
     journal::{Event, log},
     movement::Body,
@@ -57,7 +58,8 @@ pub(super) fn advance(world: &mut World, players: &mut QueryState<(&Id, &Vitals)
             Vitals::Standing { .. } => {
                 let feet = scene.body(player).feet;
                 let hazard = scene.level.room_at(feet).map_or(0, |room| scene.hazard(room));
-                let danger = if hazard > 0 {
+                let is_shaken = matches!(scene.get(player), Some(Struck(Some(blow))) if scene.now - blow.tick < ticks(scene.rules.shaken));
+                let danger = if hazard > 0 || is_shaken {
                     scene.rules.hazard_harm * f32::from(hazard) / 100.0
                 } else {
                     -scene.rules.recovery

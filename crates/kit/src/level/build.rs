@@ -113,7 +113,7 @@ impl<'a> Builder<'a, '_, '_> {
         self.check_fault_tags(&things);
         let stock = def.items.iter().filter_map(|def| self.stock(def, &things)).collect();
         let script = script::compile(file, def, &mut self.wiring);
-        let posts: Vec<_> = (def.npc.iter())
+        let mut posts: Vec<_> = (def.npc.iter())
             .filter_map(|def| {
                 post::compile(
                     file,
@@ -150,6 +150,13 @@ impl<'a> Builder<'a, '_, '_> {
                 &paths,
                 self.wiring.notes,
             );
+        }
+        for post in &mut posts {
+            post.points =
+                post.rooms.iter().flat_map(|room| rooms[*room].points.iter().copied()).collect();
+        }
+        for (index, room) in rooms.iter_mut().enumerate() {
+            room.neighbours = doors.iter().filter_map(|door| door.beyond(index)).collect();
         }
         let level = Level {
             id: id.into(),

@@ -34,6 +34,8 @@ pub struct Room {
     pub lit: Condition,
     /// Where NPCs walk to. Only a level with posts has any.
     pub points: Vec<Vec2>,
+    /// The rooms that a doorway joins it to.
+    pub neighbours: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]

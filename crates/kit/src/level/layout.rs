@@ -93,6 +93,7 @@ impl<'a> Surveyor<'a, '_, '_> {
             light: colour(def.light.as_ref(), [255, 244, 224]),
             lit: Condition::Always(true),
             points: Vec::new(),
+            neighbours: Vec::new(),
         }
     }
 

@@ -13,6 +13,7 @@ mod post;
 mod script;
 mod space;
 mod thing;
+mod way;
 mod wiring;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -30,6 +31,7 @@ pub use self::{
     },
     space::Space,
     thing::{Action, Change, Fault, Manner, Need, Thing},
+    way::{Corner, Way, on_floor},
 };
 pub(crate) use self::{build::compile, space::Solid};
 use crate::content::{Difficulty, Model, Rules, Scaled};

@@ -28,6 +28,10 @@ pub struct Post {
     /// Index into [`Content::npcs`].
     pub kind: usize,
     pub rooms: Vec<usize>,
+    /// Those of its rooms, one room after another.
+    pub points: Vec<Vec2>,
+    /// The rooms that it never enters, and in which it leaves players alone.
+    pub keeps_out: Vec<usize>,
     /// It is manned while this holds.
     pub when: Condition,
     pub count: Scaled,
@@ -54,9 +58,15 @@ pub(super) fn compile(
     if def.rooms.get_ref().is_empty() {
         wiring.notes.add(file, def.rooms.span(), "name at least one room for it to patrol");
     }
-    let rooms = (def.rooms.get_ref().iter())
-        .filter_map(|room| wiring.notes.find(file, room, "room", rooms).copied())
-        .collect();
+    let [rooms, keeps_out]: [Vec<_>; 2] = [def.rooms.get_ref(), &def.keeps_out].map(|names| {
+        names
+            .iter()
+            .filter_map(|room| wiring.notes.find(file, room, "room", rooms).copied())
+            .collect()
+    });
+    if rooms.iter().any(|room| keeps_out.contains(room)) {
+        wiring.notes.add(file, def.rooms.span(), "it cannot patrol a room that it `keeps_out` of");
+    }
     let when = wiring.optional(file, def.when.as_ref(), None, true);
     let rests = wiring.optional(file, def.rests.as_ref(), None, false);
     let guards = (def.guards.as_ref())
@@ -72,7 +82,9 @@ pub(super) fn compile(
         per_player: def.per_player,
         returns: def.returns.map(|seconds| *seconds),
         signal: wiring.signals[def.id.get_ref()],
+        points: Vec::new(),
         rooms,
+        keeps_out,
         when,
         guards,
         rests,

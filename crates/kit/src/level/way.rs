@@ -1,0 +1,69 @@
+//! A whole way across a level, corner by corner, and the ground that a walker can stand on.
+
+use bevy::prelude::*;
+
+use super::{DOOR_WIDTH, Door, Level};
+use crate::movement::RADIUS;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub at: Vec2,
+    /// The doorway that lies between the corner before and this one.
+    pub through: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Way {
+    /// Last first.
+    pub corners: Vec<Corner>,
+    pub metres: f32,
+}
+
+impl Door {
+    /// Whether `point` is on the strip of floor that leads through it, clear of its frame.
+    fn leads_over(&self, point: Vec2) -> bool {
+        let off = point - self.at;
+        off.dot(self.facing).abs() <= self.approach(self.rooms[0]).distance(self.at)
+            && off.perp_dot(self.facing).abs() <= DOOR_WIDTH / 2.0 - RADIUS
+    }
+}
+
+impl Level {
+    /// The shortest way to as near to `to` as one can stand. `toll` is as for [`route`](Self::route).
+    pub fn way(&self, from: Vec2, to: Vec2, toll: impl Fn(&Door) -> Option<f32>) -> Option<Way> {
+        let (start, goal) = (on_floor(from), self.room_at(on_floor(to))?);
+        let (mut corners, mut here) = (Vec::new(), from);
+        let cross = |corners: &mut Vec<Corner>, room, here: Vec2, to| {
+            // From a doorway, or from against a wall, first step out onto the open floor.
+            let out = self.paths.nearest(room, here).filter(|out| *out != here);
+            let all = out.into_iter().chain(self.paths.within(room, here, to)?);
+            corners.extend(all.map(|at| Corner { at, through: None }));
+            Some(())
+        };
+        for (index, room) in self.route(start, (goal, to), toll)?.doors {
+            let door = &self.doors[index];
+            if !door.leads_over(here) {
+                cross(&mut corners, room, here, door.approach(room))?;
+            }
+            here = door.approach(door.beyond(room)?);
+            corners.push(Corner { at: here, through: Some(index) });
+        }
+        cross(&mut corners, goal, here, to)?;
+        let legs =
+            std::iter::once(from).chain(corners.iter().map(|corner| corner.at)).zip(&corners);
+        let metres = legs.map(|(from, corner)| from.distance(corner.at)).sum();
+        corners.reverse();
+        Some(Way { corners, metres })
+    }
+
+    /// Whether a walker has room at `point`. `open` says which doorways can be stood in.
+    pub(crate) fn is_open_ground(&self, point: Vec2, open: impl Fn(&Door) -> bool) -> bool {
+        self.room_at(on_floor(point)).is_some_and(|room| self.paths.is_open(room, point))
+            || self.doors.iter().any(|door| door.leads_over(point) && open(door))
+    }
+}
+
+/// A point of the plan, at the height of the floor.
+pub fn on_floor(point: Vec2) -> Vec3 {
+    Vec3::new(point.x, 0.0, point.y)
+}
