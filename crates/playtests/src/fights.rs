@@ -71,7 +71,7 @@ fn a_swing_claimed_from_afar_or_too_soon_does_nothing() {
     let mut game = armed(default());
     let far = game.summon("penned");
     game.player("ada").does(Verb::Swing(Some(far))).wait(1.0);
-    assert_eq!(hits_on(&game, far), []);
+    assert!(hits_on(&game, far).is_empty());
 
     let near = game.summon_at("ticklers", 18.0, 6.0);
     game.wait(0.3);
