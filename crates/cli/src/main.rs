@@ -1,6 +1,7 @@
 //! Oddshift without a window. It needs no display, graphics or sound library.
 
 mod bots;
+mod case;
 mod console;
 mod drive;
 mod narration;
@@ -44,6 +45,8 @@ enum Command {
     Nearby(nearby::Options),
     /// Have bots play whole shifts, faster than real time
     Sim(sim::Options),
+    /// Print the mystery's generated cases
+    Case(case::Options),
     /// Check content with the game's own loader
     Check {
         /// The pack to check [default: --content, or else the built-in content]
@@ -80,6 +83,7 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Drive(options) => drive::run(load()?, &options).map(|()| true),
         Command::Nearby(options) => nearby::run(&options).map(|()| true),
         Command::Sim(options) => sim::run(&load()?, &options),
+        Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
         Command::Check { pack } => Ok(check(pack.or(content))?),
     }
 }

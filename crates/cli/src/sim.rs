@@ -59,7 +59,7 @@ pub struct Options {
     json: bool,
 }
 
-fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+pub fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let range = first.trim().parse().and_then(|first| Ok(first..=last.trim().parse()?));
     range
