@@ -11,7 +11,7 @@ use bevy::{
 };
 use oddshift_game::Session;
 use oddshift_kit::{
-    Client,
+    Client, Id, Scene,
     call::Call,
     input::{Look, Verb},
     player::Presence,
@@ -22,6 +22,8 @@ use crate::session::{Autopilot, Screen};
 
 /// Radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.002;
+/// Metres within which an NPC makes every click with a weapon a swing.
+const AT_BAY: f32 = 6.0;
 
 /// The keys and the mouse buttons, as one.
 #[derive(SystemParam)]
@@ -38,6 +40,8 @@ struct Fingers {
     down: HashSet<Action>,
     /// Pressed since the last tick, though perhaps already let go.
     tapped: Vec<Action>,
+    /// What the last click meant. It is settled at the press, so that a hold never becomes a swing.
+    click_swings: bool,
 }
 
 pub fn plugin(app: &mut App) {
@@ -104,11 +108,31 @@ fn look(fingers: Res<Fingers>, mouse: Res<AccumulatedMouseMotion>, mut client: R
     }
 }
 
+fn click_swings(scene: &Scene, me: Id, look: Look) -> bool {
+    let is_armed = scene.hand(me).and_then(|item| scene.item_kind(item)?.weapon).is_some();
+    let is_near = |id| {
+        scene.can_be_harmed(id)
+            && scene.body(id).feet.distance(scene.body(me).feet) < AT_BAY
+            && scene.sees(me, id)
+    };
+    scene.aimed_at(me, look).is_none() || is_armed && scene.npcs().any(|(id, _)| is_near(id))
+}
+
 fn steer(mut fingers: ResMut<Fingers>, mut client: ResMut<Client>, session: Option<Res<Session>>) {
     let tapped = std::mem::take(&mut fingers.tapped);
+    let look = client.controls.look;
+    if tapped.contains(&Action::UseOrSwing) {
+        fingers.click_swings =
+            client.view().is_some_and(|(scene, me)| click_swings(&scene, me, look));
+    }
     let is_on = |action| fingers.down.contains(&action) || tapped.contains(&action);
     let axis = |less, more| f32::from(is_on(more)) - f32::from(is_on(less));
-    let (look, using) = (client.controls.look, is_on(Action::Use));
+    let using = is_on(Action::Use) || is_on(Action::UseOrSwing) && !fingers.click_swings;
+    let swings =
+        |action| action == Action::Swing || action == Action::UseOrSwing && fingers.click_swings;
+    // A press during a swing waits its turn. A button that is let go asks for no more.
+    let swing = tapped.iter().copied().any(swings)
+        || fingers.down.iter().copied().any(swings) && client.swing(0.0).is_none();
     let view = client.view();
     let target = view.filter(|_| using).and_then(|(scene, me)| scene.aimed_at(me, look));
     let call = view.filter(|_| tapped.contains(&Action::Ping)).map(|(scene, me)| {
@@ -133,6 +157,7 @@ fn steer(mut fingers: ResMut<Fingers>, mut client: ResMut<Client>, session: Opti
     let controls = &mut client.controls;
     controls.walk =
         Vec2::new(axis(Action::Left, Action::Right), axis(Action::Back, Action::Forward));
+    controls.swing |= swing;
     controls.sprint = is_on(Action::Sprint);
     controls.crouch = is_on(Action::Crouch);
     controls.jump = is_on(Action::Jump);

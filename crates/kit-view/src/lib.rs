@@ -6,6 +6,7 @@
 
 pub mod hud;
 pub mod sound;
+mod threat;
 pub mod world;
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};

@@ -71,6 +71,8 @@ pub struct Prompt {
     refusal: String,
     /// The pocket that holds what the target needs.
     pocket: Option<u8>,
+    /// The target has a writing on it.
+    is_written: bool,
 }
 
 impl Panel for Prompt {
@@ -89,7 +91,9 @@ impl Panel for Prompt {
             None => (None, None),
         };
         let pocket = target.and_then(|target| pocket_with_tool(&scene, me, target));
-        let prompt = Self { offer, remark: remark.unwrap_or_default(), refusal, pocket };
+        let is_written = target.is_some_and(|id| scene.writing(id).is_some());
+        let prompt =
+            Self { offer, remark: remark.unwrap_or_default(), refusal, pocket, is_written };
         (prompt != Self::default()).then_some(prompt)
     }
 
@@ -112,6 +116,9 @@ impl Panel for Prompt {
             }
             if !self.refusal.is_empty() {
                 ui.spawn((bold(&self.refusal, 15.0, RED), centred(), wrapped(WIDTH)));
+            }
+            if self.is_written {
+                ui.spawn(key_tip(&[Action::Ping.key()], "Read it out"));
             }
             if let Some(pocket) = self.pocket {
                 ui.spawn(key_tip(&[Action::Pocket(pocket).key()], "Take it out of your pocket"));

@@ -1,7 +1,7 @@
 //! The hand and the pockets.
 
 use bevy::prelude::*;
-use oddshift_kit::item::POCKETS;
+use oddshift_kit::{item::POCKETS, writing::Label};
 
 use super::{
     Action,
@@ -9,17 +9,28 @@ use super::{
     style::*,
 };
 
-/// The icon's name and the item's, for the hand and then for each pocket.
+/// The hand and then each pocket.
 #[derive(PartialEq)]
-pub struct Belt(Vec<Option<(String, String)>>);
+pub struct Belt(Vec<Option<Carried>>);
+
+#[derive(PartialEq)]
+struct Carried {
+    icon: String,
+    name: String,
+    is_labelled: bool,
+}
 
 impl Panel for Belt {
     fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
         let pockets = (0..POCKETS).map(|pocket| scene.pocket(me, pocket));
-        let kinds = [scene.hand(me)].into_iter().chain(pockets).map(|item| scene.item_kind(item?));
-        Some(Self(
-            kinds.map(|kind| kind.map(|kind| (kind.icon.clone(), kind.name.clone()))).collect(),
-        ))
+        let carried = |item| {
+            Some(Carried {
+                icon: scene.item_kind(item)?.icon.clone(),
+                name: scene.name(item).into(),
+                is_labelled: scene.get::<Label>(item).is_some(),
+            })
+        };
+        Some(Self([scene.hand(me)].into_iter().chain(pockets).map(|item| carried(item?)).collect()))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
@@ -34,10 +45,15 @@ impl Panel for Belt {
                         None if item.is_none() => _ = ui.spawn(icon(Icon::Hand, 16.0, DIM)),
                         None => {}
                     }
-                    if let Some((picture, name)) = item {
+                    if let Some(Carried { icon: picture, name, is_labelled }) = item {
                         let picture = Icon::try_from(picture.as_str()).unwrap_or(Icon::Package);
                         ui.spawn(icon(picture, 16.0, YELLOW));
-                        ui.spawn(text(name, if pocket.is_some() { 11.0 } else { 13.0 }, PAPER));
+                        let size = if pocket.is_some() { 11.0 } else { 13.0 };
+                        ui.spawn(if *is_labelled {
+                            bold(name, size + 3.0, PAPER)
+                        } else {
+                            text(name, size, PAPER)
+                        });
                     }
                 });
             }

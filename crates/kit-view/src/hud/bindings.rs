@@ -12,6 +12,9 @@ pub enum Action {
     Crouch,
     Jump,
     Use,
+    Swing,
+    /// Uses what is aimed at, and otherwise swings.
+    UseOrSwing,
     Drop,
     Throw,
     /// Counted from 0.
@@ -45,7 +48,8 @@ pub const BINDINGS: &[(Action, Switch, &str)] = {
         (Crouch, Key(KeyCode::ControlLeft), "Ctrl"),
         (Jump, Key(KeyCode::Space), "Space"),
         (Use, Key(KeyCode::KeyE), "E"),
-        (Use, Mouse(MouseButton::Left), "Left click"),
+        (Swing, Key(KeyCode::KeyF), "F"),
+        (UseOrSwing, Mouse(MouseButton::Left), "Left click"),
         (Drop, Key(KeyCode::KeyG), "G"),
         (Throw, Key(KeyCode::KeyT), "T"),
         (Throw, Mouse(MouseButton::Right), "Right click"),

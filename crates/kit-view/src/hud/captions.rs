@@ -103,7 +103,7 @@ impl Panel for Alarm {
     }
 }
 
-/// The captions for faults that have just come into earshot.
+/// The captions for sounds that have just come into earshot.
 #[derive(PartialEq)]
 pub struct Noises(BTreeSet<&'static str>);
 
@@ -126,7 +126,8 @@ impl Panel for Noises {
 }
 
 /// Each player's call while it is fresh: facts first, and then the newest first. A fact stays
-/// until its step is over, or until someone reads the same screen out again.
+/// until its step is over, or until someone reads the same screen out again. Quotes have a
+/// panel of their own.
 pub fn live_calls(seen: &Seen) -> Vec<(Id, Call)> {
     let scene = seen.scene;
     let calls = scene.players().filter_map(|(id, _)| Some((id, scene.get::<Calling>(id)?.0?)));
@@ -135,6 +136,7 @@ pub fn live_calls(seen: &Seen) -> Vec<(Id, Call)> {
     let mut screens = BTreeSet::new();
     calls.retain(|(_, (call, when))| match call {
         Call::Fact(reading) => reading.is_current(&scene) && screens.insert(reading.readout),
+        Call::Quote(_) => false,
         _ => seen.seconds_since(*when) < CALL_SECONDS,
     });
     calls.into_iter().map(|(by, (call, _))| (by, call)).collect()

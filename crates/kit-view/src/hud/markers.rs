@@ -1,14 +1,14 @@
-//! Labels pinned to places in the world: name tags, the downed, calls, and the next step.
+//! Labels pinned to places in the world: name tags, the downed, NPCs, calls, and the next step.
 
 use bevy::prelude::*;
-use oddshift_kit::call::Call;
+use oddshift_kit::{call::Call, content::Role, npc::Attack};
 
 use super::{
     captions::live_calls,
     panel::{Seen, Sources},
     style::*,
 };
-use crate::Eye;
+use crate::{Eye, threat::Threat};
 
 /// How far from the middle of the screen a marker may go, where 1 is its edge.
 const BOUNDS: Vec2 = Vec2::new(0.75, 0.62);
@@ -16,6 +16,8 @@ const BOUNDS: Vec2 = Vec2::new(0.75, 0.62);
 const TAG_RANGE: f32 = 25.0;
 /// Metres from the eye to above the hat.
 const OVER_EYE: f32 = 0.6;
+/// And from an NPC's feet, at the crew's size.
+const OVER_NPC: f32 = 2.0;
 
 #[derive(Component)]
 pub struct Markers;
@@ -27,6 +29,8 @@ pub struct Marker {
     colour: Color,
     /// The character of its icon. One with none is a name tag, which does not keep to the screen.
     picture: Option<char>,
+    /// A share, for a bar under the words.
+    health: Option<f32>,
 }
 
 fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
@@ -35,6 +39,7 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         words: words.into(),
         colour,
         picture: picture.map(Icon::unicode),
+        health: None,
     };
     let mut markers = Vec::new();
     for (id, player) in scene.players().filter(|(id, _)| *id != seen.me) {
@@ -46,6 +51,32 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         } else if head.distance(eye) < TAG_RANGE && scene.is_clear(eye, head, None) {
             markers
                 .push((marker(&player.name, seen.colour_of(id), None), head + Vec3::Y * OVER_EYE));
+        }
+    }
+    for (id, npc) in scene.npcs().filter(|(_, npc)| npc.is_standing()) {
+        let Some(kind) = scene.npc_kind(id).filter(|kind| kind.role != Role::Murderer) else {
+            continue;
+        };
+        let feet =
+            seen.client.drawn_at(id, share).map_or(scene.body(id).feet, |drawn| drawn.translation);
+        let over = feet + Vec3::Y * OVER_NPC * kind.look.scale;
+        let threat =
+            Threat::of(&scene, id, share).filter(|it| it.is_winding_up() && it.target == seen.me);
+        if let Some(threat) = threat {
+            let (words, picture) = match threat.attack {
+                Attack::BasicMelee => ("Swipe", Icon::Sword),
+                Attack::FullMelee => ("Big swing", Icon::Swords),
+                Attack::Ranged(_) => ("Throw", Icon::Crosshair),
+            };
+            markers.push((marker(words, threat.colour(), Some(picture)), over));
+        } else if npc.health < 1.0
+            && over.distance(eye) < TAG_RANGE
+            && scene.is_clear(eye, feet + Vec3::Y, None)
+        {
+            markers.push((
+                Marker { health: Some(npc.health), ..marker(scene.name(id), PAPER, None) },
+                over,
+            ));
         }
     }
     for (by, call) in live_calls(seen) {
@@ -136,10 +167,14 @@ fn anchor() -> Node {
 
 impl Marker {
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let (node, backing) = card(row(0.0));
+        let (node, backing) = card(Node { align_items: AlignItems::Center, ..column(1.0) });
         let node = Node { padding: UiRect::axes(px(6), px(2)), flex_shrink: 0.0, ..node };
         let words = (bold(&self.words, 12.0, self.colour), TextLayout::no_wrap());
-        ui.spawn((node, backing, children![words]));
+        ui.spawn((node, backing, children![words])).with_children(|ui| {
+            if let Some(health) = self.health {
+                ui.spawn(bar(64.0, 5.0, health, RED));
+            }
+        });
         if let Some(picture) = self.picture.and_then(|picture| Icon::try_from(picture).ok()) {
             let disc = Node {
                 padding: UiRect::all(px(3)),

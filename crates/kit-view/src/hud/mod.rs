@@ -7,12 +7,15 @@ mod bulletins;
 mod captions;
 mod console;
 mod crew;
+mod fight;
 mod grain;
 mod guide;
 mod markers;
 mod objectives;
 mod panel;
+mod quotes;
 mod report;
+mod story;
 pub mod style;
 mod tips;
 mod vitals;
@@ -56,6 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<captions::Announcement>,
         refresh::<captions::Alarm>,
         refresh::<captions::Captions>,
+        refresh::<quotes::Quotes>,
         refresh::<aim::Prompt>,
         refresh::<console::Console>,
         refresh::<vitals::Downed>,
@@ -65,6 +69,12 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<tips::Tips>,
         refresh::<report::Closing>,
     );
+    let fighting = (
+        refresh::<fight::Boss>,
+        refresh::<fight::Hit>,
+        refresh::<fight::Hurt>,
+        refresh::<fight::Hidden>,
+    );
     // A node spawned after any of these would be missing for a frame, and a panel would flicker.
     let phases = ((Phase::Note, Phase::Draw).chain())
         .before(UiSystems::Prepare)
@@ -73,12 +83,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Covered>()
         .init_resource::<MenuTip>()
         .init_resource::<Bulletins>()
-        .add_plugins((style::plugin, guide::plugin, captions::plugin, report::plugin))
+        .add_plugins((
+            style::plugin,
+            guide::plugin,
+            captions::plugin,
+            quotes::plugin,
+            report::plugin,
+        ))
         .configure_sets(PostUpdate, phases)
         .add_systems(Startup, lay_out)
         .add_systems(
             PostUpdate,
-            (hide, panels, aim::fill_ring, markers::place, grain::scatter).in_set(Phase::Draw),
+            (hide, panels, fighting, aim::fill_ring, markers::place, grain::scatter)
+                .in_set(Phase::Draw),
         );
 }
 
@@ -92,11 +109,15 @@ fn lay_out(mut commands: Commands) {
     // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
-        (Node { left: edge, top: edge, ..start() }, children![slot::<objectives::Objectives>()]),
+        (
+            Node { left: edge, top: edge, ..start() },
+            children![slot::<objectives::Objectives>(), slot::<quotes::Quotes>()]
+        ),
         (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
         (
             Node { top: edge, ..middle() },
             children![
+                slot::<fight::Boss>(),
                 slot::<Bulletins>(),
                 slot::<captions::Briefing>(),
                 slot::<captions::Announcement>(),
@@ -105,6 +126,15 @@ fn lay_out(mut commands: Commands) {
         ),
         (whole_window(), markers::Markers),
         aim::crosshair(),
+        (
+            Node {
+                position_type: PositionType::Absolute,
+                left: percent(50),
+                top: percent(50),
+                ..default()
+            },
+            children![slot::<fight::Hit>(), slot::<fight::Hurt>()]
+        ),
         (
             Node { top: percent(50), margin: UiRect::top(px(34)), ..middle() },
             children![slot::<aim::Prompt>(), slot::<console::Console>(), slot::<vitals::Downed>()],
@@ -116,6 +146,7 @@ fn lay_out(mut commands: Commands) {
         (
             Node { bottom: edge, ..middle() },
             children![
+                slot::<fight::Hidden>(),
                 slot::<captions::Noises>(),
                 slot::<captions::Captions>(),
                 slot::<belt::Belt>()

@@ -8,7 +8,10 @@ use oddshift_kit::{
     report::Report,
 };
 
-use super::{Bulletins, MenuTip, captions::Arrival, guide::Guide, report::Dismissed, style::PAPER};
+use super::{
+    Bulletins, MenuTip, captions::Arrival, guide::Guide, quotes::ReadOut, report::Dismissed,
+    style::PAPER,
+};
 use crate::{SEAT_COLOURS, sound::Earshot};
 
 pub trait Panel: PartialEq + Sized + Send + Sync + 'static {
@@ -27,6 +30,7 @@ pub struct Seen<'a> {
     pub menu_tip: Option<&'static str>,
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
+    pub read_out: &'a ReadOut,
     /// Seconds since this player came to this stage.
     pub since_arrival: f32,
     /// The closing report, until it is put away.
@@ -40,6 +44,7 @@ pub struct Sources<'w> {
     menu_tip: Res<'w, MenuTip>,
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
+    read_out: Res<'w, ReadOut>,
     arrival: Res<'w, Arrival>,
     dismissed: Res<'w, Dismissed>,
 }
@@ -56,6 +61,7 @@ impl Sources<'_> {
             menu_tip: self.menu_tip.0,
             bulletins: &self.bulletins,
             earshot: &self.earshot,
+            read_out: &self.read_out,
             since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
             report: scene
                 .get(scene.stage_id)

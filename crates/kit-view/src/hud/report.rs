@@ -9,6 +9,7 @@ use oddshift_kit::{
 use super::{
     Action,
     panel::{Panel, Seen},
+    story,
     style::*,
 };
 
@@ -22,9 +23,11 @@ const MOST_ROWS: usize = 12;
 
 type Count = fn(&Record) -> u32;
 
-/// Each column of the crew's table, and the title for whoever alone leads it.
-const COLUMNS: [(&str, &str, Count); 4] = [
+/// Each column of the crew's table, and the title for whoever alone leads it. One in which nobody
+/// has anything is left out, but for the last.
+const COLUMNS: [(&str, &str, Count); 5] = [
     ("Repairs", "Fixer", |record| record.repairs),
+    ("Felled", "Bruiser", |record| record.felled),
     ("Jobs", "Workhorse", |record| record.jobs),
     ("Calls", "Loudest", |record| record.calls),
     ("Downed", "Liability", |record| record.downed),
@@ -64,21 +67,26 @@ impl Panel for Closing {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let paper = Node {
-            width: px(560),
+            width: px(if self.report.story.is_empty() { 560.0 } else { 920.0 - story::WIDTH }),
             padding: UiRect::axes(px(26), px(18)),
             border: UiRect::top(px(8)),
             border_radius: BorderRadius::all(px(4)),
             ..column(12.0)
         };
         ui.spawn(Node { align_items: AlignItems::Center, ..column(6.0) }).with_children(|ui| {
-            ui.spawn((paper, BackgroundColor(PAPER), BorderColor::all(YELLOW))).with_children(
-                |ui| {
-                    self.heading(ui);
-                    ui.spawn(text(&self.report.verdict, 15.0, INK));
-                    self.figures(ui);
-                    self.crew(ui);
-                },
-            );
+            ui.spawn(Node { align_items: AlignItems::Stretch, ..row(10.0) }).with_children(|ui| {
+                ui.spawn((paper, BackgroundColor(PAPER), BorderColor::all(YELLOW))).with_children(
+                    |ui| {
+                        self.heading(ui);
+                        ui.spawn(text(&self.report.verdict, 15.0, INK));
+                        self.figures(ui);
+                        self.crew(ui);
+                    },
+                );
+                if !self.report.story.is_empty() {
+                    story::draw(ui, &self.report);
+                }
+            });
             ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss.key()], "Put it away")]));
         });
     }
@@ -125,11 +133,15 @@ impl Closing {
     }
 
     fn crew(&self, ui: &mut ChildSpawnerCommands) {
+        let is_used = |(label, _, count): &(&str, _, Count)| {
+            *label == "Downed" || self.report.crew.values().any(|record| count(record) > 0)
+        };
+        let columns = Vec::from_iter(COLUMNS.into_iter().filter(is_used));
         let table = Node {
             display: Display::Grid,
             grid_template_columns: vec![
                 GridTrack::flex(1.0),
-                RepeatedGridTrack::px(COLUMNS.len() as u16, 56.0),
+                RepeatedGridTrack::px(columns.len() as u16, 52.0),
             ],
             row_gap: px(4),
             ..default()
@@ -137,7 +149,7 @@ impl Closing {
         let right = TextLayout::justify(Justify::Right);
         ui.spawn(table).with_children(|ui| {
             ui.spawn(text("Crew", 11.0, FADED));
-            for (label, ..) in COLUMNS {
+            for &(label, ..) in &columns {
                 ui.spawn((text(label, 11.0, FADED), right));
             }
             for ((name, record), colour) in
@@ -155,7 +167,7 @@ impl Closing {
                     Node { overflow: Overflow::clip(), ..row(7.0) },
                     children![(badge, BackgroundColor(*colour)), bold(name, 14.0, INK), titles],
                 ));
-                for (.., count) in COLUMNS {
+                for (.., count) in &columns {
                     ui.spawn((text(count(record).to_string(), 14.0, INK), right));
                 }
             }

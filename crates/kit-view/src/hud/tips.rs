@@ -32,6 +32,13 @@ impl Panel for Tips {
             tip(&[Action::Sprint], "Sprint");
             tip(&[Action::Jump], "Jump");
         }
+        let is_armed = scene.hand(seen.me).and_then(|item| scene.item_kind(item)?.weapon).is_some();
+        let is_set_upon = scene
+            .npcs()
+            .any(|(id, npc)| npc.state.target() == Some(seen.me) && scene.can_be_harmed(id));
+        if is_armed || is_set_upon {
+            tip(&[Action::Swing, Action::UseOrSwing], "Swing");
+        }
         if scene.hand(seen.me).is_some() {
             tip(&[Action::Drop], "Drop");
             tip(&[Action::Throw], "Throw");

@@ -19,19 +19,28 @@ pub struct Harm {
     harm: u8,
     /// The room is adding to it.
     exposed: bool,
+    /// It comes from blows, and is shown as the health that is left.
+    is_from_blows: bool,
     remedy: Option<String>,
 }
 
 impl Panel for Harm {
     fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
         let harm = scene.get::<Vitals>(me).filter(|_| !scene.level.is_lobby)?.harm();
+        let kinds = || scene.level.posts.iter().map(|post| &scene.content.npcs[post.kind]);
+        let is_from_blows = kinds().next().is_some();
+        if is_from_blows && harm == 0 && kinds().all(|kind| kind.health.is_none()) {
+            return None;
+        }
+        let cure = if is_from_blows { "Get patched up in" } else { "Get rid of it in" };
         let healer = scene.things().find(|(_, thing)| harm >= WORRYING && thing.heals > 0.0);
         Some(Self {
             name: scene.level.harm.clone(),
             harm,
+            is_from_blows,
             exposed: scene.room_of(me).is_some_and(|room| scene.hazard(room) > 0),
             remedy: (healer.filter(|_| scene.is_standing(me)))
-                .map(|(id, _)| format!("Get rid of it in: {}", scene.room_name(id))),
+                .map(|(id, _)| format!("{cure}: {}", scene.room_name(id))),
         })
     }
 
@@ -40,6 +49,17 @@ impl Panel for Harm {
         ui.spawn(card(column(3.0))).with_children(|ui| {
             if let Some(remedy) = &self.remedy {
                 ui.spawn(bold(remedy, 12.0, RED));
+            }
+            if self.is_from_blows {
+                let (left, colour) =
+                    (100 - self.harm.min(100), if self.harm >= WORRYING { RED } else { GREEN });
+                let health = children![
+                    icon(Icon::Heart, 17.0, colour),
+                    bar(BAR, 10.0, f32::from(left) / 100.0, colour),
+                    bold(left.to_string(), 14.0, PAPER)
+                ];
+                ui.spawn((row(7.0), health));
+                return;
             }
             ui.spawn((
                 row(7.0),

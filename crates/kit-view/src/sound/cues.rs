@@ -7,17 +7,15 @@ use oddshift_kit::{
     Client, Id, Scene,
     call::Calling,
     clock::Tick,
-    content::Shape,
+    content::{Role, Shape},
     item::ItemState,
     level::{Level, Placed},
+    movement::Body,
     stage::Flags,
     turn::Turn,
 };
 
-use super::{
-    synth::{Recipe, recipe},
-    voice::Arrival,
-};
+use super::{ambience, fights, recipes::recipe, synth::Recipe, voice::Arrival};
 
 /// Metres beyond which nothing is heard.
 const EARSHOT: f32 = 24.0;
@@ -25,8 +23,11 @@ const EARSHOT: f32 = 24.0;
 const MOST_LOOPS: usize = 6;
 /// How much further a broken thing carries.
 const FAULT_GAIN: f32 = 2.0;
-/// Metres from one footstep to the next.
+/// Metres from one footstep to the next, for a player and for an NPC of their size.
 const STRIDE: f32 = 1.7;
+const NPC_STRIDE: f32 = 0.9;
+/// How much further a murderer's footsteps carry.
+const HEAVY_GAIN: f32 = 2.6;
 
 /// Why something sounds. A sound starts when its reason appears, and a loop stops when it goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,28 +42,62 @@ pub enum Reason {
     Hazard,
     Alarm,
     Ended,
+    /// An NPC has begun to attack.
+    Roused(Id),
+    Hunted,
+    /// Each with the tick of its blow.
+    WindUp(Id, Tick),
+    Swing(Id, Tick),
+    Blow(Id, Tick),
+    OwnSwing,
+    Fallen(Id),
+    /// A part of the ambience.
+    Bed(&'static str),
+}
+
+#[derive(Default)]
+pub struct Cues(BTreeMap<Reason, Cue>);
+
+impl Cues {
+    pub fn add(&mut self, reason: Reason, cue: Option<Cue>) {
+        self.0.extend(cue.map(|cue| (reason, cue)));
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Cue {
     pub recipe: &'static Recipe,
     /// None for what is heard the same everywhere.
-    at: Option<Vec3>,
+    pub at: Option<Vec3>,
     /// The thing that makes it. A door does not muffle itself.
-    thing: Option<usize>,
+    pub thing: Option<usize>,
     /// It comes from something broken, and so carries further.
     pub is_fault: bool,
     pub intensity: f32,
+    pub volume: f32,
+    /// It is all round, but beyond the walls.
+    pub is_muffled: bool,
+    pub is_captioned: bool,
 }
 
 impl Cue {
-    fn new(name: &str, at: Option<Vec3>) -> Option<Self> {
-        Some(Self { recipe: recipe(name)?, at, thing: None, is_fault: false, intensity: 1.0 })
+    pub fn new(name: &str, at: Option<Vec3>) -> Option<Self> {
+        Some(Self {
+            recipe: recipe(name)?,
+            at,
+            thing: None,
+            is_fault: false,
+            intensity: 1.0,
+            volume: 1.0,
+            is_muffled: false,
+            is_captioned: true,
+        })
     }
 
     /// What the HUD says of it, if it tells the player something.
     pub fn caption(&self) -> Option<&'static str> {
         Some(match (self.recipe.name, self.is_fault) {
+            _ if !self.is_captioned => return None,
             ("hiss", true) => "Steam hisses nearby",
             ("crackle", true) => "Sparks crackle nearby",
             ("water", true) => "Water gushes nearby",
@@ -71,18 +106,26 @@ impl Cue {
             ("phone", _) => "A telephone rings",
             ("engine", _) => "An engine runs",
             ("bell", _) => "A bell rings",
+            ("tread", _) => "Heavy footsteps",
+            ("heartbeat", _) => "Your heart pounds: you are being hunted",
+            ("whistle", _) => "A whistle blows",
+            ("swipe_coming", _) => "A swipe is coming",
+            ("swing_coming", _) => "A big swing is coming",
+            ("throw_coming", _) => "A throw is coming",
             _ => return None,
         })
     }
 
     fn gain(&self) -> f32 {
-        if self.is_fault { FAULT_GAIN } else { 1.0 }
+        self.volume * if self.is_fault { FAULT_GAIN } else { 1.0 }
     }
 
     pub fn arrival(&self, scene: &Scene, eye: &Transform) -> Arrival {
-        let Some(at) = self.at else { return Arrival::IN_THE_HEAD };
-        let mut arrival = Arrival::from(at, eye, scene.is_clear(eye.translation, at, self.thing));
-        let fade = (1.0 - at.distance(eye.translation) / EARSHOT).max(0.0).sqrt();
+        let mut arrival = self.at.map_or(Arrival::all_round(!self.is_muffled), |at| {
+            Arrival::from(at, eye, scene.is_clear(eye.translation, at, self.thing))
+        });
+        let metres = self.at.map_or(0.0, |at| at.distance(eye.translation));
+        let fade = (1.0 - metres / EARSHOT).max(0.0).sqrt();
         arrival.gain = (arrival.gain * self.gain() * fade).min(1.0);
         arrival
     }
@@ -93,7 +136,7 @@ pub struct Soundscape {
     pub stage: Id,
     /// The `sound` parts of every model, each with its group.
     emitters: Vec<(Cue, usize)>,
-    /// Where each player last was, and the metres that they have walked.
+    /// Where each player and NPC last was, and the metres that they have walked.
     walked: BTreeMap<Id, (Vec3, f32)>,
 }
 
@@ -121,8 +164,11 @@ impl Soundscape {
 
     pub fn cues(&mut self, client: &Client, eye: &Transform) -> BTreeMap<Reason, Cue> {
         let Some((scene, me)) = client.view() else { return default() };
-        let mut cues: BTreeMap<_, _> = self.loudest_loops(&scene, eye).collect();
-        let mut add = |reason, cue: Option<Cue>| cues.extend(cue.map(|cue| (reason, cue)));
+        let mut cues = Cues(self.loudest_loops(&scene, eye).collect());
+        self.footsteps(&mut cues, &scene);
+        fights::add(&mut cues, client, &scene, me);
+        ambience::add(&mut cues, &scene, me);
+        let mut add = |reason, cue| cues.add(reason, cue);
 
         for (id, thing) in scene.things() {
             if let (Some(name), Turn::Turning(_) | Turn::Rewinding(_)) =
@@ -141,16 +187,6 @@ impl Soundscape {
             add(reason, Cue::new(if carried { "take" } else { "drop" }, scene.position(id)));
         }
         for (id, _) in scene.players() {
-            let body = scene.body(id);
-            let (last, metres) = self.walked.entry(id).or_insert((body.feet, 0.0));
-            if !body.crouched && !body.airborne {
-                *metres += last.xz().distance(body.feet.xz());
-            }
-            *last = body.feet;
-            add(
-                Reason::Step(id, (*metres / STRIDE) as u32),
-                Cue::new("step", Some(body.feet + Vec3::Y * 0.2)),
-            );
             if let Some(Calling(Some((_, when)))) = scene.get(id) {
                 add(Reason::Call(id, *when), Cue::new("ping", None));
             }
@@ -170,7 +206,29 @@ impl Soundscape {
             None if scene.holds(&script.alarm) => add(Reason::Alarm, Cue::new("alarm", None)),
             None => {}
         }
-        cues
+        cues.0
+    }
+
+    fn footsteps(&mut self, cues: &mut Cues, scene: &Scene) {
+        self.walked.retain(|id, _| scene.get::<Body>(*id).is_some());
+        for id in scene.players().map(|(id, _)| id).chain(scene.npcs().map(|(id, _)| id)) {
+            let body = scene.body(id);
+            let (last, metres) = self.walked.entry(id).or_insert((body.feet, 0.0));
+            if !body.crouched && !body.airborne {
+                *metres += last.xz().distance(body.feet.xz());
+            }
+            *last = body.feet;
+            let (name, stride, volume) = match scene.npc_kind(id) {
+                Some(kind) if kind.role == Role::Murderer => {
+                    ("tread", NPC_STRIDE * kind.look.scale, HEAVY_GAIN)
+                }
+                Some(kind) => ("step", NPC_STRIDE * kind.look.scale, kind.look.scale),
+                None => ("step", STRIDE, 1.0),
+            };
+            let cue =
+                Cue::new(name, Some(body.feet + Vec3::Y * 0.2)).map(|cue| Cue { volume, ..cue });
+            cues.add(Reason::Step(id, (*metres / stride) as u32), cue);
+        }
     }
 
     fn loudest_loops(&self, scene: &Scene, eye: &Transform) -> impl Iterator<Item = (Reason, Cue)> {

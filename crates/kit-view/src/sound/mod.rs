@@ -1,7 +1,10 @@
 //! Sound: keeps a voice playing for each cue. With no sound device, the voices are never run.
 
+mod ambience;
 mod cues;
 mod earshot;
+mod fights;
+mod recipes;
 mod synth;
 mod voice;
 

@@ -28,11 +28,14 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    pub const IN_THE_HEAD: Self = Self { gain: 1.0, pan: 0.0, hertz: OPEN_AIR_HERTZ };
+    pub fn all_round(is_clear: bool) -> Self {
+        let (gain, hertz) = if is_clear { (1.0, OPEN_AIR_HERTZ) } else { THROUGH_WALL };
+        Self { gain, pan: 0.0, hertz }
+    }
 
     pub fn from(source: Vec3, eye: &Transform, is_clear: bool) -> Self {
         let (toward, metres) = (source - eye.translation).normalize_and_length();
-        let (share, hertz) = if is_clear { (1.0, OPEN_AIR_HERTZ) } else { THROUGH_WALL };
+        let Self { gain: share, hertz, .. } = Self::all_round(is_clear);
         // What is behind is a little duller, which tells it from what is ahead.
         let behind = toward.dot(*eye.back()).max(0.0);
         Self {
@@ -121,7 +124,7 @@ impl Source for Samples {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::synth::recipe, *};
+    use super::{super::recipes::recipe, *};
 
     /// The energy of a hiss in the left ear and the right, for a listener who faces north.
     fn heard(source: Vec3, is_clear: bool) -> Vec2 {

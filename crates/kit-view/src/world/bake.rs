@@ -1,12 +1,16 @@
 //! Works out a room's light once: pools under its lamps, shadows of furniture and shade in corners.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
-use oddshift_kit::level::Room;
+use oddshift_kit::level::{Level, Room};
 
 use super::sketch::{Form, Shine};
 
 /// The share of the lamps' light that reaches everywhere.
 const BOUNCE: f32 = 0.08;
+/// The light that fills a room besides: under the sky, by day, and by night.
+const SKY: f32 = 0.75;
+const DAY: f32 = 0.52;
+const NIGHT: f32 = 0.14;
 /// The radius of the pool under a lamp, in metres.
 const POOL: f32 = 2.55;
 /// How far shade spreads from a corner or from furniture, in metres.
@@ -19,6 +23,9 @@ pub struct RoomLight {
     low: Vec3,
     high: Vec3,
     lamps: Vec<Vec3>,
+    fill: f32,
+    /// Panes that the sky shines through, along their +Z.
+    pub windows: Vec<Transform>,
     /// The `light` parts of models, which need no power.
     pub glows: Vec<Glow>,
     /// The bulky parts of furniture.
@@ -40,10 +47,24 @@ pub enum Receiver {
 }
 
 impl RoomLight {
-    pub fn new(room: &Room, lamps: Vec<Vec3>) -> Self {
+    pub fn new(level: &Level, room: &Room, lamps: Vec<Vec3>) -> Self {
         let Rect { min, max } = room.inside();
         let (low, high) = (vec3(min.x, 0.0, min.y), vec3(max.x, room.height, max.y));
-        Self { low, high, lamps, glows: Vec::new(), blockers: Vec::new() }
+        let fill = match () {
+            _ if room.outdoors => SKY,
+            _ if level.torches => NIGHT,
+            _ if level.daylight => DAY,
+            _ => 0.0,
+        };
+        Self {
+            low,
+            high,
+            lamps,
+            fill,
+            windows: Vec::new(),
+            glows: Vec::new(),
+            blockers: Vec::new(),
+        }
     }
 
     /// `form` is in the level's space.
@@ -68,7 +89,8 @@ impl RoomLight {
             .map(|(cone, wash)| cone + 0.4 * wash)
             .sum();
         let steady: Vec3 = self.glows.iter().map(|glow| glow.at(at) * 0.6).sum();
-        steady.extend((0.36 + 0.55 * lamps).min(1.1))
+        let sky: f32 = self.windows.iter().map(|window| through(window, at)).sum();
+        steady.extend((0.36 + 0.55 * (lamps + sky) + 0.6 * self.fill).min(1.1))
     }
 
     fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> Vec4 {
@@ -91,7 +113,17 @@ impl RoomLight {
             self.glows.iter().map(|glow| glow.at(at) * (0.25 + 0.75 * facing(glow.at))).sum();
         let bounce =
             if receiver == Receiver::Model { BOUNCE * (2.1 + 0.7 * normal.y) } else { BOUNCE };
-        steady.extend(direct + spill + bounce) * self.openness(at, normal)
+        let sky: f32 = (self.windows.iter())
+            .map(|window| {
+                through(window, at)
+                    * facing(window.translation)
+                    * clearance(at, window.translation, blockers)
+            })
+            .sum();
+        // Each way that a surface can face gets a different share, which keeps shapes apart.
+        let fill = self.fill * (1.0 + 0.15 * normal.y + 0.1 * normal.x.abs());
+        steady.extend((direct + spill) * (1.0 - self.fill) + bounce + fill + sky)
+            * self.openness(at, normal)
     }
 
     /// 1 in the open, and less near the surfaces that this one does not lie along.
@@ -113,6 +145,13 @@ impl Glow {
     fn at(&self, point: Vec3) -> Vec3 {
         self.colour * 1.6 * (1.0 - self.at.distance(point) / self.range).max(0.0).powi(2)
     }
+}
+
+/// The sky's light at a point, through one window.
+fn through(window: &Transform, at: Vec3) -> f32 {
+    let (way, metres) = (at - window.translation).normalize_and_length();
+    let ahead = way.dot(*window.back()).max(0.0);
+    if metres > 0.0 { 4.0 * ahead * ahead / (1.0 + 0.25 * metres * metres) } else { 0.0 }
 }
 
 /// A lamp's light at a point: that of its cone, which makes the same pool on the floor however high
@@ -152,7 +191,15 @@ mod tests {
 
     fn room() -> RoomLight {
         let (low, high, lamps) = (Vec3::ZERO, vec3(8.0, 3.2, 8.0), vec![vec3(4.0, 3.0, 4.0)]);
-        RoomLight { low, high, lamps, glows: Vec::new(), blockers: Vec::new() }
+        RoomLight {
+            low,
+            high,
+            lamps,
+            fill: 0.0,
+            windows: Vec::new(),
+            glows: Vec::new(),
+            blockers: Vec::new(),
+        }
     }
 
     fn floor(light: &RoomLight, x: f32, z: f32) -> f32 {

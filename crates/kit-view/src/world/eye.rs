@@ -9,7 +9,9 @@ use bevy::{
     render::view::NoIndirectDrawing,
 };
 
-use super::{Step, Watching};
+use oddshift_kit::fight::Struck;
+
+use super::{Latest, Step, Watching};
 use crate::{Eye, Quality};
 
 /// Vertical, in degrees.
@@ -18,6 +20,9 @@ const FIELD_OF_VIEW: f32 = 70.0;
 const NEAR: f32 = 0.02;
 /// The eye's height and roll when lying on the floor.
 const DOWNED: Vec2 = vec2(0.4, 0.3);
+
+/// How far a blow rocks the view, in radians, and for how many seconds.
+const JOLT: (f32, f32) = (0.07, 0.35);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PreStartup, spawn)
@@ -58,6 +63,7 @@ fn follow(
     watching: Watching,
     mut eye: Single<&mut Transform, With<Eye>>,
     mut posture: Local<Option<Vec2>>,
+    mut struck: Local<Latest>,
 ) {
     let Some((client, scene, me)) = watching.view() else { return };
     let Some(feet) = client.drawn_at(me, watching.share()) else { return };
@@ -67,5 +73,10 @@ fn follow(
     watching.ease(&mut posture.x, wanted.x, 10.0);
     watching.ease(&mut posture.y, wanted.y, 4.0);
     eye.translation = feet.translation + Vec3::Y * posture.x;
-    eye.rotation = client.controls.look.rotation() * Quat::from_rotation_z(posture.y);
+    let blow = scene.get::<Struck>(me).and_then(|struck| struck.0);
+    let since = struck.follow(&watching, &scene, blow.map(|blow| blow.tick));
+    let axis = blow
+        .map_or(Vec3::ZERO, |blow| Vec3::Y.cross(blow.along.extend(0.0).xzy()).normalize_or_zero());
+    let jolt = Quat::from_scaled_axis(axis * JOLT.0 * (1.0 - since / JOLT.1).max(0.0).powi(2));
+    eye.rotation = jolt * client.controls.look.rotation() * Quat::from_rotation_z(posture.y);
 }

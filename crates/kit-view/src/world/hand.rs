@@ -1,4 +1,4 @@
-//! The player's own hand.
+//! The player's own hand, and in the dark the other with its torch.
 //!
 //! It is shrunk toward the eye until it fits inside the player's body. That looks no different,
 //! and it can never poke through a wall.
@@ -8,7 +8,7 @@ use oddshift_kit::{Id, player::Player, turn::Turn};
 
 use super::{
     Step, Watching,
-    items::Grip,
+    items::{Grip, is_labelled},
     model::Livery,
     piece::{Home, Piece, Pieces},
     sketch::{Detail, Form},
@@ -21,11 +21,36 @@ const EMPTY: Vec3 = vec3(0.44, -0.39, -0.68);
 const CARRYING: Vec3 = vec3(0.44, -0.34, -0.7);
 const REACHING: Vec3 = vec3(0.19, -0.2, -0.82);
 
+const PRESENTING: Vec3 = vec3(0.42, -0.4, -0.75);
+const TORCH: Vec3 = vec3(-0.36, -0.36, -0.6);
+
+/// The moments of a swing: how far through it is, and the hand's move and its turn about Y, X and Z.
+type Moments = [(f32, Vec3, Vec3); 5];
+const AT_REST: [(f32, Vec3, Vec3); 2] =
+    [(0.0, Vec3::ZERO, Vec3::ZERO), (1.0, Vec3::ZERO, Vec3::ZERO)];
+const SLASH: Moments = [
+    AT_REST[0],
+    (0.07, vec3(0.1, 0.22, 0.0), vec3(-0.2, 0.35, -0.5)),
+    (0.22, vec3(-0.25, 0.14, -0.22), vec3(0.3, -0.45, 0.3)),
+    (0.45, vec3(-0.62, -0.1, -0.1), vec3(1.0, -0.95, 0.5)),
+    AT_REST[1],
+];
+const PUNCH: Moments = [
+    AT_REST[0],
+    (0.05, vec3(0.0, 0.05, 0.08), Vec3::ZERO),
+    (0.2, vec3(-0.32, 0.27, -0.3), vec3(0.0, -0.15, 0.2)),
+    (0.4, vec3(-0.3, 0.24, -0.24), vec3(0.0, -0.15, 0.2)),
+    AT_REST[1],
+];
+
 /// The way that the forearm runs in the model. An empty hand turns about it, palm down.
 const FOREARM: Vec3 = vec3(0.4, 0.407, 0.821);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (add.in_set(Step::Cast), follow.in_set(Step::Place)));
+    app.add_systems(
+        Update,
+        (add.in_set(Step::Cast), (follow, hold_torch).chain().in_set(Step::Place)),
+    );
 }
 
 /// Amounts run from 0 to 1.
@@ -35,11 +60,17 @@ struct Hand {
     raised: f32,
     reaching: f32,
     working: f32,
+    presenting: f32,
     walking: f32,
+    /// How far walking and turning have moved it.
+    sway: Vec3,
     stride: f32,
     /// The eye's rotation a moment ago, which the hand trails toward.
     trailing: Option<Quat>,
 }
+
+#[derive(Component)]
+struct OwnTorch;
 
 fn add(watching: Watching, hands: Query<(), With<Hand>>, mut pieces: Pieces) {
     if let Some((_, scene, me)) = watching.view().filter(|_| hands.is_empty())
@@ -48,6 +79,13 @@ fn add(watching: Watching, hands: Query<(), With<Hand>>, mut pieces: Pieces) {
     {
         let form = Form::of(model, Livery::of(player), Detail::InHand);
         pieces.spawn(&form, Home::Eye, None).insert((Hand::default(), Grip(me)));
+        if let Some(model) =
+            scene.content.models.get("crew_own_torch").filter(|_| scene.level.torches)
+        {
+            pieces
+                .spawn(&Form::of(model, Livery::of(player), Detail::InHand), Home::Eye, None)
+                .insert(OwnTorch);
+        }
     }
 }
 
@@ -76,6 +114,11 @@ fn follow(
     watching.ease(&mut hand.raised, f32::from(is_up), 12.0);
     watching.ease(&mut hand.reaching, reaching, 16.0);
     watching.ease(&mut hand.working, working, 8.0);
+    watching.ease(
+        &mut hand.presenting,
+        f32::from(item.is_some_and(|item| is_labelled(&scene, item))),
+        30.0,
+    );
     watching.ease(&mut hand.walking, speed / *scene.rules.walk_speed, 8.0);
     hand.stride += speed * step * 2.2;
     let trailing = hand.trailing.get_or_insert(eye.rotation);
@@ -84,12 +127,42 @@ fn follow(
 
     let bob = vec3(0.012 * hand.stride.sin(), 0.01 * (2.0 * hand.stride).cos(), 0.0) * hand.walking;
     let heave = Vec2::from_angle(watching.seconds() * 8.0) * hand.working;
-    let held = if item.is_some() { CARRYING } else { EMPTY }.lerp(REACHING, hand.reaching);
-    let offset = held + bob + lag + heave.extend(0.0) * 0.02 - Vec3::Y * 0.4 * (1.0 - hand.raised);
-    let pitch = 0.75 + 0.15 * hand.reaching + 0.1 * heave.y;
-    let rotation = Quat::from_euler(EulerRot::YXZ, -0.15 * hand.reaching, pitch, 0.15 * heave.x)
+    let held = if item.is_some() { CARRYING } else { EMPTY }
+        .lerp(PRESENTING, hand.presenting)
+        .lerp(REACHING, hand.reaching);
+    let moments = if item.is_some() { &SLASH } else { &PUNCH };
+    let (thrust, twist) =
+        client.swing(watching.share()).map_or(default(), |gone| swung(moments, gone));
+    hand.sway = bob + lag;
+    let offset =
+        held + thrust + hand.sway + heave.extend(0.0) * 0.02 - Vec3::Y * 0.4 * (1.0 - hand.raised);
+    let turn =
+        vec3(-0.15 * hand.reaching, 0.75 + 0.15 * hand.reaching + 0.1 * heave.y, 0.15 * heave.x)
+            .lerp(vec3(-0.3, -0.1, 0.0), hand.presenting)
+            + twist;
+    let rotation = Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z)
         * Quat::from_axis_angle(FOREARM.normalize(), if item.is_some() { 0.0 } else { 1.25 });
     piece.shown = hand.raised > 0.05;
     *at = eye.with_scale(Vec3::splat(SHRUNK))
         * Transform::from_translation(offset).with_rotation(rotation);
+}
+
+/// The hand's move and turn when so much of a swing has `gone`.
+fn swung(moments: &Moments, gone: f32) -> (Vec3, Vec3) {
+    let Some([from, to]) = moments.windows(2).find(|pair| gone <= pair[1].0) else {
+        return default();
+    };
+    let share = SmoothStepCurve.sample_clamped((gone - from.0) / (to.0 - from.0));
+    (from.1.lerp(to.1, share), from.2.lerp(to.2, share))
+}
+
+fn hold_torch(
+    eye: Single<&Transform, (With<Eye>, Without<OwnTorch>)>,
+    hand: Single<(&Hand, &Piece), Without<OwnTorch>>,
+    torch: Single<(&mut Piece, &mut Transform), With<OwnTorch>>,
+) {
+    let ((hand, right), (mut piece, mut at)) = (*hand, torch.into_inner());
+    piece.shown = right.shown;
+    *at = eye.with_scale(Vec3::splat(SHRUNK))
+        * Transform::from_translation(TORCH + hand.sway).looking_at(vec3(0.0, 0.0, -2.5), Vec3::Y);
 }

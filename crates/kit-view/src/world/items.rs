@@ -1,14 +1,18 @@
 //! Draws each item where its state says that it is.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use oddshift_kit::{
-    Id,
+    Id, Scene,
     content::ItemKind,
     item::{Item, ItemState},
+    writing::Label,
 };
 
 use super::{
     Step, Watching,
+    model::{Livery, shows_label},
     piece::{Home, Piece, Pieces},
     sketch::{Detail, Form},
 };
@@ -17,27 +21,48 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (add.in_set(Step::Cast), place.in_set(Step::Carry)));
 }
 
+/// The label that it was drawn with.
 #[derive(Component)]
-struct DrawnItem;
+struct DrawnItem(String);
 
 /// Marks the hand in which this player carries an item.
 #[derive(Component)]
 pub struct Grip(pub Id);
 
-fn add(watching: Watching, drawn: Query<(Entity, &Piece), With<DrawnItem>>, mut pieces: Pieces) {
+fn label<'w>(scene: &Scene<'w>, item: Id) -> &'w str {
+    scene.get::<Label>(item).map_or("", |label| &label.0)
+}
+
+/// Whether an item has a label on it, and so is carried to be read.
+pub fn is_labelled(scene: &Scene, item: Id) -> bool {
+    let mut parts = scene
+        .item_kind(item)
+        .into_iter()
+        .flat_map(|kind| &kind.model.groups)
+        .flat_map(|group| &group.parts);
+    !label(scene, item).is_empty() && parts.any(shows_label)
+}
+
+fn add(watching: Watching, drawn: Query<(Entity, &Piece, &DrawnItem)>, mut pieces: Pieces) {
     let Some((_, scene, _)) = watching.view() else { return };
-    for (entity, piece) in &drawn {
-        if piece.of.and_then(|id| scene.item_kind(id)).is_none() {
-            pieces.commands.entity(entity).despawn();
+    let mut kept = BTreeSet::new();
+    for (entity, piece, DrawnItem(drawn_with)) in &drawn {
+        match piece
+            .of
+            .filter(|id| scene.item_kind(*id).is_some() && label(&scene, *id) == drawn_with)
+        {
+            Some(id) => _ = kept.insert(id),
+            None => pieces.commands.entity(entity).despawn(),
         }
     }
     for (id, _) in scene.items() {
         if let Some(kind) = scene.item_kind(id)
-            && drawn.iter().all(|(_, piece)| piece.of != Some(id))
+            && !kept.contains(&id)
         {
+            let livery = Livery { label: label(&scene, id), crew: None };
             pieces
-                .spawn(&Form::of(&kind.model, default(), Detail::InHand), Home::Roaming, Some(id))
-                .insert(DrawnItem);
+                .spawn(&Form::of(&kind.model, livery, Detail::InHand), Home::Roaming, Some(id))
+                .insert(DrawnItem(livery.label.into()));
         }
     }
 }
@@ -57,7 +82,10 @@ fn place(
             }
             ItemState::Held { by } => (grips.iter())
                 .find(|(grip, hand, _)| grip.0 == by && hand.shown)
-                .map(|(_, hand, at)| (*at * in_hand(kind), hand.home)),
+                .map(|(_, hand, at)| {
+                    let hold = if is_labelled(&scene, id) { on_hand } else { in_hand };
+                    (*at * hold(kind), hand.home)
+                }),
             ItemState::Inventory { .. } => None,
         };
         piece.shown = place.is_some();
@@ -66,6 +94,13 @@ fn place(
             at.set_if_neq(middle * Transform::from_translation(-kind.model.centre));
         }
     }
+}
+
+/// A labelled item stands on the fist, and is no larger than leaves the way ahead in view.
+fn on_hand(kind: &ItemKind) -> Transform {
+    let smaller = (0.19 / kind.model.half_size.max_element()).min(1.0);
+    Transform::from_xyz(0.0, 0.05 + kind.model.half_size.y * smaller, -0.03)
+        .with_scale(Vec3::splat(smaller))
 }
 
 /// Where an item's middle is from the fist, which closes round its near end.

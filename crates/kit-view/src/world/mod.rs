@@ -6,15 +6,18 @@
 //! room's `mood`. All of it is drawn with one material, `paint`.
 
 mod bake;
-mod crew;
 mod eye;
+mod figure;
+mod gesture;
 mod hand;
 mod items;
+mod labels;
 mod lettering;
 mod map;
 mod model;
 mod mood;
 mod motion;
+mod outfit;
 mod outline;
 mod paint;
 mod particles;
@@ -28,11 +31,17 @@ mod shell;
 mod sight;
 mod sign;
 mod sketch;
+mod telegraph;
 #[cfg(test)]
 mod tests;
+mod torches;
+pub(crate) mod weather;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use oddshift_kit::{Client, Id, Scene};
+use oddshift_kit::{
+    Client, Id, Scene,
+    clock::{Tick, ticks},
+};
 
 /// The picture alone, with no HUD and no sound. It needs a [`Quality`](crate::Quality).
 pub fn plugin(app: &mut App) {
@@ -42,8 +51,8 @@ pub fn plugin(app: &mut App) {
         (Step::Stage, staged.run_if(resource_exists::<scenery::Staged>)).chain().in_set(Drawing),
     )
     .add_plugins((
-        crew::plugin,
         eye::plugin,
+        figure::plugin,
         hand::plugin,
         items::plugin,
         mood::plugin,
@@ -55,7 +64,8 @@ pub fn plugin(app: &mut App) {
         scenery::plugin,
         screens::plugin,
         sight::plugin,
-    ));
+    ))
+    .add_plugins((labels::plugin, telegraph::plugin, torches::plugin, weather::plugin));
 }
 
 /// All the picture's work in `Update`. Turn the player before it, and read the eye's place after it.
@@ -75,6 +85,33 @@ enum Step {
     /// What is in sight, what is aimed at and how the lamps burn.
     Survey,
     Show,
+}
+
+/// Times something that happens again and again from when word of it arrives, so that all of its
+/// animation is seen however slow the link is.
+#[derive(Clone, Copy)]
+struct Latest {
+    tick: Option<Tick>,
+    seconds: f32,
+}
+
+impl Default for Latest {
+    fn default() -> Self {
+        Self { tick: None, seconds: f32::INFINITY }
+    }
+}
+
+impl Latest {
+    /// What is older than this when first heard of is not shown.
+    const STALE: Tick = ticks(1.0);
+
+    /// Takes the tick at which it last happened, and gives the seconds since.
+    fn follow(&mut self, watching: &Watching, scene: &Scene, tick: Option<Tick>) -> f32 {
+        let is_new = std::mem::replace(&mut self.tick, tick) != tick
+            && tick.is_some_and(|tick| scene.now.abs_diff(tick) < Self::STALE);
+        self.seconds = if is_new { 0.0 } else { self.seconds + watching.time.delta_secs() };
+        self.seconds
+    }
 }
 
 /// The client as it stands on this frame.

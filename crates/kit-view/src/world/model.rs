@@ -16,6 +16,8 @@ const LEADING: f32 = 1.2;
 /// A part with a shorter diagonal than this is left out from afar.
 const TRIFLE: f32 = 0.14;
 
+const LABEL: &str = "{label}";
+
 /// What differs between copies of one model.
 #[derive(Clone, Copy, Default)]
 pub struct Livery<'a> {
@@ -27,6 +29,10 @@ pub struct Livery<'a> {
 /// Linear.
 pub fn seat_colour(player: &Player) -> Vec3 {
     SEAT_COLOURS[usize::from(player.seat) % SEAT_COLOURS.len()].to_linear().to_vec3()
+}
+
+pub fn shows_label(part: &Part) -> bool {
+    matches!(&part.shape, Shape::Text { text, .. } if text.contains(LABEL))
 }
 
 impl Livery<'_> {
@@ -47,10 +53,14 @@ impl Livery<'_> {
 impl Form {
     /// A whole model at rest, about its origin.
     pub fn of(model: &Model, livery: Livery, detail: Detail) -> Self {
+        Self::placed(model, Transform::IDENTITY, livery, detail)
+    }
+
+    pub fn placed(model: &Model, at: Transform, livery: Livery, detail: Detail) -> Self {
         let mut form = Self::default();
         form.solid.detail = detail;
         for group in &model.groups {
-            group.parts.iter().for_each(|part| form.part(part, group.origin, livery));
+            group.parts.iter().for_each(|part| form.part(part, at * group.origin, livery));
         }
         form
     }
@@ -60,7 +70,7 @@ impl Form {
         let coat = livery.coat(part);
         let Self { solid, far, ink } = self.at(origin * part.transform);
         if let Shape::Text { text, height, within } = &part.shape {
-            let text = text.replace("{label}", livery.label);
+            let text = text.replace(LABEL, livery.label);
             ink.place.translation += ink.place.back() * LIFT;
             let coat = Coat { pattern: default(), ..coat };
             match within.map(|size| Rect::from_center_size(Vec2::ZERO, size)) {

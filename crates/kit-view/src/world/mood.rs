@@ -1,15 +1,17 @@
 //! The colour that each room's lamps burn at present: dimmed by a power cut, reddened by the alarm
-//! and sickened by hazard.
+//! and sickened by hazard. In a level with torches the moon and the lightning stand in for lamps.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{Step, Watching, patterns::scatter, scenery::Staged, sketch::linear};
+use super::{Step, Watching, patterns::scatter, scenery::Staged, sketch::linear, weather};
 
 const EMERGENCY: Vec3 = vec3(0.13, 0.045, 0.028);
 const ALARM: Vec3 = vec3(1.35, 0.1, 0.06);
 const SICKLY: Vec3 = vec3(0.62, 1.0, 0.22);
+const MOON: Vec3 = vec3(0.05, 0.07, 0.115);
+const LIGHTNING: Vec3 = vec3(1.1, 1.3, 1.8);
 /// Slow enough to be safe for players who are sensitive to flashing.
 const ALARM_HERTZ: f32 = 0.7;
 
@@ -23,6 +25,7 @@ pub struct Mood {
     power: f32,
     alarm: f32,
     hazard: f32,
+    is_night: bool,
     /// Linear.
     pub tint: Vec3,
 }
@@ -34,11 +37,12 @@ impl Mood {
 
     /// The torch comes on for whatever is in the dark.
     pub fn torch(&self) -> f32 {
-        1.0 - self.power
+        if self.is_night { 1.0 } else { 1.0 - self.power }
     }
 
     fn tint(&self, lamps: Vec3, seconds: f32) -> Vec3 {
-        let burning = EMERGENCY.lerp(lamps * Vec3::ONE.lerp(SICKLY, self.hazard), self.power);
+        let unlit = if self.is_night { lamps * 0.3 } else { EMERGENCY };
+        let burning = unlit.lerp(lamps * Vec3::ONE.lerp(SICKLY, self.hazard), self.power);
         let pulse = 0.5 + 0.5 * (seconds * ALARM_HERTZ * TAU).sin();
         let alarm = ALARM * (0.35 + 0.65 * self.power) * (0.3 + 0.7 * pulse);
         (burning + SICKLY * 0.06 * self.hazard).lerp(alarm, self.alarm * (0.5 + 0.35 * pulse))
@@ -48,14 +52,20 @@ impl Mood {
 fn follow(watching: Watching, mut staged: ResMut<Staged>) {
     let Some((_, scene, _)) = watching.view() else { return };
     let alarm = f32::from(scene.holds(&scene.level.script.alarm));
-    for (index, (room, mood)) in scene.level.rooms.iter().zip(&mut staged.moods).enumerate() {
+    let Staged { moods, lights, .. } = &mut *staged;
+    for (index, (room, mood)) in scene.level.rooms.iter().zip(moods).enumerate() {
+        mood.is_night = scene.level.torches;
+        let lamps = linear(room.light);
+        let lamps = if mood.is_night { MOON * lamps.lerp(Vec3::ONE, 0.5) } else { lamps };
         let hazard = (f32::from(scene.hazard(index)) / 60.0).min(1.0);
         watching.ease(&mut mood.power, f32::from(scene.holds(&room.lit)), 5.0);
         watching.ease(&mut mood.alarm, alarm, 3.0);
         watching.ease(&mut mood.hazard, hazard, 2.0);
         // Rooms pulse out of step, so that the one beyond a door stands apart.
-        mood.tint =
-            mood.tint(linear(room.light), watching.seconds() + 0.4 * scatter(index as u32, 0));
+        mood.tint = mood.tint(lamps, watching.seconds() + 0.4 * scatter(index as u32, 0));
+        if mood.is_night && (room.outdoors || !lights[index].windows.is_empty()) {
+            mood.tint += LIGHTNING * weather::lightning(scene.now);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one material, which is cheap enough for a software renderer.
 //!
-//! It has no uniforms. What changes, such as a room's dimmer, travels in each mesh's tag, so no
-//! material is ever uploaded twice.
+//! It has no uniforms. What changes, such as a room's dimmer, travels in each mesh's tag or in the
+//! buffer of torches, so no material is uploaded again in play.
 
 use bevy::{
     asset::{RenderAssetUsages, embedded_asset},
@@ -11,14 +11,16 @@ use bevy::{
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
     render::render_resource::*,
-    render::renderer::RenderAdapterInfo,
+    render::{renderer::RenderAdapterInfo, storage::ShaderBuffer},
     shader::ShaderRef,
 };
 
 use super::{
+    Watching,
     lettering::{self, Stamp},
     patterns,
     sketch::{Coat, Sketch},
+    torches::Torches,
 };
 use crate::Quality;
 
@@ -33,7 +35,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Paint>::default())
         .init_resource::<Paints>()
         .add_systems(Startup, prime)
-        .add_systems(PreUpdate, mix.run_if(resource_changed::<Quality>));
+        .add_systems(PreUpdate, (mix.run_if(resource_changed::<Quality>), darken).chain());
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -42,14 +44,18 @@ pub struct Paint {
     #[texture(0, dimension = "2d_array")]
     #[sampler(1)]
     pictures: Handle<Image>,
+    #[storage(2, read_only)]
+    torches: Handle<ShaderBuffer>,
     recipe: Recipe,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Recipe {
     kind: Kind,
-    /// The torch's beam is worked out for each pixel.
+    /// Every beam is worked out for each pixel.
     fine: bool,
+    /// The level has torches. Other levels are spared what they cost.
+    dark: bool,
 }
 
 /// The opaque kinds are drawn in this order, which is roughly near to far, so that few pixels are
@@ -163,12 +169,15 @@ impl Material for Paint {
             SURFACE.at_shader_location(3),
             BAKED.at_shader_location(4),
         ])?];
-        let Recipe { kind, fine } = key.bind_group_data;
+        let Recipe { kind, fine, dark } = key.bind_group_data;
         let switches = [
             ("PICTURED", !matches!(kind, Kind::Plain | Kind::Outline)),
             ("INK", kind == Kind::Ink),
             ("OUTLINE", kind == Kind::Outline),
             ("FINE", fine),
+            ("DARK", dark),
+            ("BEAMED", fine || dark),
+            ("ALL_BEAMED", fine && dark),
         ];
         let names = switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into());
         descriptor.vertex.shader_defs.extend(names.clone());
@@ -189,6 +198,7 @@ impl Material for Paint {
 
 fn mix(
     quality: Res<Quality>,
+    torches: Res<Torches>,
     paints: Res<Paints>,
     mut materials: ResMut<Assets<Paint>>,
     mut images: ResMut<Assets<Image>>,
@@ -206,10 +216,24 @@ fn mix(
     let patterns = images.add(texture(patterns::SIDE, patterns::layers(), &sampler));
     for kind in Kind::ALL {
         let pictures = if kind == Kind::Ink { &glyphs } else { &patterns }.clone();
-        let recipe = Recipe { kind, fine: *quality != Quality::Low };
-        materials.insert(&paints.of(kind).0, Paint { pictures, recipe })?;
+        let recipe = Recipe { kind, fine: *quality != Quality::Low, dark: false };
+        materials.insert(
+            &paints.of(kind).0,
+            Paint { pictures, torches: torches.buffer.clone(), recipe },
+        )?;
     }
     Ok(())
+}
+
+fn darken(watching: Watching, paints: Res<Paints>, mut materials: ResMut<Assets<Paint>>) {
+    let dark = watching.view().is_some_and(|(_, scene, _)| scene.level.torches);
+    for handle in &paints.0 {
+        if materials.get(handle).is_some_and(|paint| paint.recipe.dark != dark)
+            && let Some(mut paint) = materials.get_mut(handle)
+        {
+            paint.recipe.dark = dark;
+        }
+    }
 }
 
 /// Keeps a speck of each kind drawn, so that no pipeline is first compiled in the middle of play.

@@ -4,6 +4,24 @@
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var pictures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var filtering: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> beams: Beams;
+
+// These two match `torches.rs`.
+struct Beam {
+    at: vec3<f32>,
+    range: f32,
+    along: vec3<f32>,
+    edge: f32,
+    colour: vec3<f32>,
+    room: vec4<f32>,
+}
+
+struct Beams {
+    own_from_world: mat4x4<f32>,
+    own_strength: f32,
+    count: u32,
+    others: array<Beam, 8>,
+}
 
 // These three match `Lighting::tag`.
 const BRIGHTEST = 2.0;
@@ -11,7 +29,11 @@ const LOOSE = 1u << 30u;
 const AIMED = 1u << 31u;
 
 const SHADE = vec3(0.62, 0.86, 1.2);
+#ifdef DARK
+const HAZE = vec3(0.004, 0.006, 0.011);
+#else
 const HAZE = vec3(0.012, 0.02, 0.026);
+#endif
 const TORCH = vec3(1.0, 0.92, 0.76);
 const OUTLINE_COLOUR = vec3(1.0, 0.86, 0.45);
 
@@ -33,12 +55,47 @@ struct Pixel {
     @location(1) uv: vec2<f32>,
     @location(2) @interpolate(flat) layer: u32,
 #endif
-#ifdef FINE
+#ifdef BEAMED
     @location(3) torch: vec3<f32>,
     @location(4) seen: vec3<f32>,
 #endif
+#ifdef ALL_BEAMED
+    @location(5) paint: vec3<f32>,
+    @location(6) at: vec3<f32>,
+    @location(7) normal: vec3<f32>,
+#endif
 }
 
+// Bright paint levels off, as an eye would adjust, so that a note in the beam does not burn out.
+fn adjusted(lit: vec3<f32>) -> vec3<f32> {
+    return lit / (1.0 + max(lit.r, max(lit.g, lit.b)));
+}
+
+// The light of teammates' torches, and of lamps that come and go.
+fn other_beams(at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    var light = vec3(0.0);
+    for (var index = 0u; index < beams.count; index++) {
+        let beam = beams.others[index];
+        let offset = at - beam.at;
+        let distance = length(offset) + 0.001;
+        let cone = smoothstep(beam.edge, beam.edge + 0.1, dot(offset, beam.along) / distance);
+        let reach = saturate(1.0 - distance / beam.range);
+        let facing = saturate(0.3 - 0.8 * dot(offset, normal) / distance);
+        let inside = all(at.xz > beam.room.xy) && all(at.xz < beam.room.zw);
+        light += beam.colour * cone * reach * reach * facing * f32(inside);
+    }
+    return light;
+}
+
+#ifdef DARK
+// Adds the player's own torch. `seen` is a point in the torch's space.
+fn through_eye(colour: vec3<f32>, torch: vec3<f32>, seen: vec3<f32>) -> vec3<f32> {
+    let spread = dot(seen.xy, seen.xy) / (seen.z * seen.z);
+    let core = saturate(1.5 - spread * 11.0);
+    let spill = saturate(1.0 - spread * 1.7);
+    return colour + torch * (0.7 * core * core + 0.28 * spill * spill + 0.015);
+}
+#else
 // Adds the torch and darkens the edges of the picture. `seen` is a point in the eye's space.
 fn through_eye(colour: vec3<f32>, torch: vec3<f32>, seen: vec3<f32>) -> vec3<f32> {
     // The beam starts behind the eye, so that it covers several vertices even on a near wall.
@@ -47,6 +104,7 @@ fn through_eye(colour: vec3<f32>, torch: vec3<f32>, seen: vec3<f32>) -> vec3<f32
     let beam = saturate(1.25 - spread * 4.5);
     return colour * max(1.0 - 0.35 * spread, 0.55) + torch * (beam * beam + 0.04);
 }
+#endif
 
 @vertex
 fn vertex(in: Vertex) -> Pixel {
@@ -69,6 +127,11 @@ fn vertex(in: Vertex) -> Pixel {
     if (tag & AIMED) != 0u {
         light = light * 1.15 + 0.14;
     }
+#ifdef DARK
+#ifndef FINE
+    light += other_beams(at, normal);
+#endif
+#endif
     // Strong light levels off, so that pale paint under a lamp keeps its pattern.
     light = 1.4 * light / (1.0 + 0.4 * light);
 
@@ -85,9 +148,21 @@ fn vertex(in: Vertex) -> Pixel {
 
     var out: Pixel;
     out.clip = view.clip_from_world * vec4(at, 1.0);
+#ifdef DARK
+    let seen = (beams.own_from_world * vec4(at, 1.0)).xyz;
+    let strength = 4.2 * beams.own_strength * (0.35 + 0.65 * facing) / (1.0 + 0.11 * distance * distance);
+    // It adds only what the lamps have left room for.
+    let lit = adjusted(in.colour.rgb * TORCH * torch * strength) * saturate(1.0 - colour.g);
+#else
     let seen = (view.view_from_world * vec4(at, 1.0)).xyz;
     let lit = in.colour.rgb * TORCH * torch * (0.3 + 0.7 * facing) / (0.8 + 0.035 * distance * distance);
-#ifdef FINE
+#endif
+#ifdef ALL_BEAMED
+    out.paint = in.colour.rgb * torch;
+    out.at = at;
+    out.normal = normal;
+#endif
+#ifdef BEAMED
     out.colour = vec4(colour, in.colour.a);
     out.torch = lit;
     out.seen = seen;
@@ -104,7 +179,10 @@ fn vertex(in: Vertex) -> Pixel {
 @fragment
 fn fragment(in: Pixel) -> @location(0) vec4<f32> {
     var colour = vec4(in.colour.rgb, 1.0);
-#ifdef FINE
+#ifdef ALL_BEAMED
+    colour += vec4(adjusted(in.paint * other_beams(in.at, normalize(in.normal))), 0.0);
+#endif
+#ifdef BEAMED
     colour = vec4(through_eye(colour.rgb, in.torch, in.seen), 1.0);
 #endif
 #ifdef PICTURED

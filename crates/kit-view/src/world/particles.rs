@@ -19,7 +19,8 @@ use crate::Eye;
 const TOO_NEAR: f32 = 0.7;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
+    app.init_resource::<Effects>()
+        .add_systems(Startup, spawn)
         .add_systems(Update, draw.after(Step::Show).in_set(super::Drawing));
 }
 
@@ -48,6 +49,17 @@ pub struct Emitter {
 
 #[derive(Component)]
 struct Particles;
+
+/// What others add to this frame's mesh of particles, in [`Step::Show`].
+#[derive(Resource, Default)]
+pub struct Effects(pub Sketch);
+
+impl Sketch {
+    /// A stamp that faces the eye.
+    pub fn speck(&mut self, eye: &Transform, at: Vec3, radius: f32, stamp: Stamp, coat: Coat) {
+        self.card(at, eye.right() * radius, eye.up() * radius, stamp.uv(), coat);
+    }
+}
 
 impl Emitter {
     const STILL: Self = Self {
@@ -184,15 +196,19 @@ fn draw(
     eye: Single<&Transform, With<Eye>>,
     emitters: Query<(&Emitter, &Piece, &Transform)>,
     particles: Single<(&Mesh3d, &mut Visibility), With<Particles>>,
+    mut effects: ResMut<Effects>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
-    let mut sketch = Sketch::default();
+    let mut sketch = std::mem::take(&mut effects.0);
     if let Some(((client, scene, me), staged)) = watching.view().zip(staged) {
         let players =
             scene.players().filter(|(id, _)| *id != me).map(|(id, _)| (id, Vec3::splat(0.42)));
+        let npcs = scene
+            .npcs()
+            .filter_map(|(id, _)| Some((id, Vec3::splat(0.42 * scene.npc_kind(id)?.look.scale))));
         let items =
             scene.items().filter_map(|(id, _)| Some((id, scene.item_kind(id)?.model.half_size)));
-        for (id, half_size) in players.chain(items) {
+        for (id, half_size) in players.chain(npcs).chain(items) {
             let Some(at) = client.drawn_at(id, watching.share()) else { continue };
             let room = scene.level.room_at(at.translation);
             if room.is_some_and(|room| sight.reaches(room, at.translation, 1.0)) {

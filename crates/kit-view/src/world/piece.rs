@@ -14,6 +14,9 @@ use super::{
 };
 use crate::Quality;
 
+/// The light on what has just been struck.
+const FLASH: Vec3 = vec3(2.0, 0.5, 0.35);
+
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Show));
 }
@@ -26,6 +29,8 @@ pub struct Piece {
     /// The thing, item or player that it is part of.
     pub of: Option<Id>,
     pub home: Home,
+    /// From 0 to 1, as it is struck.
+    pub flash: f32,
     /// Its near and far meshes, and how they are painted in the eye's own room.
     solid: Option<([Handle<Mesh>; 2], Kind)>,
     pub ink: Option<Handle<Mesh>>,
@@ -78,7 +83,7 @@ impl Pieces<'_, '_> {
         let solid = near.map(|near| ([near.clone(), far.unwrap_or(near)], kind));
         let (middle, radius) = (form.bounds())
             .map_or(default(), |bounds| (bounds.center().into(), bounds.half_size().length()));
-        entity.insert(Piece { shown: true, of, home, solid, ink, middle, radius });
+        entity.insert(Piece { shown: true, of, home, flash: 0.0, solid, ink, middle, radius });
         entity
     }
 }
@@ -143,6 +148,7 @@ fn show(
         if piece.home == Home::Eye {
             lighting.tint += 0.2 * std::mem::take(&mut lighting.torch);
         }
+        lighting.tint = lighting.tint.lerp(FLASH, piece.flash);
         let is_far = sight.eye.distance(middle) - radius / 2.0 > detail_range;
         let mut meshes = meshes.iter_many_mut(children.into_iter().flatten());
         while let Some((mut tag, mut mesh, mut paint, is_solid)) = meshes.fetch_next() {

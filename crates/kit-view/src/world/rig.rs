@@ -1,4 +1,4 @@
-//! Where each part of a teammate goes, for how they stand and what they are doing.
+//! Where each part of a teammate or an NPC goes, for how they stand and what they are doing.
 //!
 //! The figure's feet are at the origin and it faces +Z, so its right hand is toward -X. The lengths
 //! here agree with the models in `crew.toml`.
@@ -6,6 +6,8 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::prelude::*;
+
+use super::gesture::Gesture;
 
 const HIPS: (f32, f32) = (0.7, 0.33);
 const NECK: f32 = 0.8;
@@ -29,9 +31,21 @@ pub struct Stance {
     pub gaze: Vec2,
     pub head: Vec2,
     pub carrying: f32,
+    /// It holds what it carries level, to be read.
+    pub presenting: f32,
+    /// Its left hand points a torch where it looks.
+    pub torch: f32,
     pub reaching: f32,
     pub target: Vec3,
     pub breath: f32,
+    pub anger: f32,
+    pub flinch: f32,
+    /// It hunches, with its head on one side.
+    pub stoop: f32,
+    /// How far it has taken up the gesture, and how far through the blow it is.
+    pub gesture: Gesture,
+    pub gesturing: f32,
+    pub through: f32,
 }
 
 /// Sides are -1 for the right and 1 for the left.
@@ -40,6 +54,7 @@ pub enum Bone {
     Torso,
     Head,
     Pupils,
+    Brow(f32),
     UpperArm(f32),
     Forearm(f32),
     /// Its -Z points the way that an item in it does.
@@ -58,10 +73,17 @@ impl Stance {
                 let lead = (self.gaze - self.head) * vec2(0.05, 0.06);
                 self.head() * Transform::from_translation(lead.clamp_length_max(0.028).extend(0.0))
             }
+            Bone::Brow(side) => {
+                let at = vec3(side * 0.076, 0.135 - 0.035 * self.anger, 0.25 + 0.025 * self.anger);
+                let slant = 0.05 + 0.45 * self.anger - 0.7 * self.flinch.max(self.down);
+                let turn = Quat::from_euler(EulerRot::YXZ, side * 0.3, 0.0, side * slant);
+                self.head() * Transform::from_translation(at).with_rotation(turn)
+            }
             Bone::UpperArm(side) => hanging(self.arm(side)[0], self.arm(side)[1]),
             Bone::Forearm(side) => hanging(self.arm(side)[1], self.arm(side)[2]),
-            Bone::Hand(side) => Transform::from_translation(self.arm(side)[2])
-                .with_rotation(Quat::from_euler(EulerRot::YXZ, PI, 1.0 - 0.8 * self.reaching, 0.0)),
+            Bone::Hand(side) => {
+                Transform::from_translation(self.arm(side)[2]).with_rotation(self.wrist(side))
+            }
             Bone::Thigh(side) => hanging(self.leg(side)[0], self.leg(side)[1]),
             Bone::Shin(side) => hanging(self.leg(side)[1], self.leg(side)[2]),
             Bone::Foot(side) => Transform::from_translation(self.leg(side)[2])
@@ -84,24 +106,54 @@ impl Stance {
 
     fn torso(&self) -> Transform {
         let bob = self.effort() * (0.025 * (2.0 * self.stride).cos() - 0.035) + 0.006 * self.breath;
-        let lean = 0.04 * self.velocity.y + 0.55 * self.crouch + 0.22 * self.reaching;
+        let trunk = self.gesture.pose(self.through).trunk * self.gesturing;
+        let bent = 0.55 * self.crouch + 0.22 * self.reaching + 0.2 * self.stoop;
+        let lean = 0.04 * self.velocity.y + bent + trunk.y - 0.55 * self.flinch;
         let sway = 0.07 * self.effort() * self.stride.cos() - 0.04 * self.velocity.x;
-        Transform::from_xyz(0.0, HIPS.0.lerp(HIPS.1, self.crouch) + bob, -0.2 * self.crouch)
-            .with_rotation(Quat::from_euler(EulerRot::YXZ, self.head.x * 0.3, lean, sway))
+        Transform::from_xyz(
+            0.0,
+            HIPS.0.lerp(HIPS.1, self.crouch) + bob - trunk.z,
+            -0.2 * self.crouch,
+        )
+        .with_rotation(Quat::from_euler(
+            EulerRot::YXZ,
+            self.head.x * 0.3 + trunk.x,
+            lean,
+            sway,
+        ))
     }
 
     fn head(&self) -> Transform {
         let awake = vec2(self.head.x, -self.head.y).lerp(vec2(0.5, 0.25), self.down);
-        Transform::from_translation(self.torso() * (Vec3::Y * NECK))
-            .with_rotation(Quat::from_euler(EulerRot::YXZ, awake.x, awake.y, 0.0))
+        Transform::from_translation(self.torso() * (Vec3::Y * NECK)).with_rotation(
+            Quat::from_euler(EulerRot::YXZ, awake.x, awake.y - 0.5 * self.flinch, 0.3 * self.stoop),
+        )
+    }
+
+    fn wrist(&self, side: f32) -> Quat {
+        let pitch = 1.0 - 0.8 * self.reaching.max(self.presenting).max(self.down);
+        let rest = Quat::from_euler(EulerRot::YXZ, PI, pitch, 0.0);
+        if side > 0.0 {
+            return rest.slerp(
+                Quat::from_euler(EulerRot::YXZ, PI + self.gaze.x, self.gaze.y, 0.0),
+                self.torch,
+            );
+        }
+        let to_blade =
+            Quat::from_rotation_arc(rest * Vec3::NEG_Z, self.gesture.pose(self.through).blade);
+        rest.slerp(to_blade * rest, self.gesturing)
     }
 
     fn arm(&self, side: f32) -> [Vec3; 3] {
         let shoulder = self.torso() * (SHOULDER * vec3(side, 1.0, 1.0));
-        let spread = 0.12 + 0.3 * self.down.max(self.airborne);
+        let spread = 0.12 + 0.3 * self.down.max(self.airborne).max(self.flinch);
         let slack = vec3(side * spread, 0.4 * self.airborne - 0.48 + 0.2 * self.down, 0.06);
-        let carrying = if side < 0.0 { self.carrying } else { 0.0 };
-        let idle = (slack - self.step(side) * 0.9).lerp(vec3(0.0, -0.24, 0.36), carrying);
+        let pose = self.gesture.pose(self.through);
+        let (carrying, posed) =
+            if side < 0.0 { (self.carrying, pose.right) } else { (self.torch, pose.left) };
+        let idle = (slack - self.step(side) * 0.9)
+            .lerp(vec3(0.0, -0.24, 0.36), carrying)
+            .lerp(posed, self.gesturing);
         let hand = (shoulder + idle).lerp(self.target + Vec3::X * side * 0.13, self.reaching);
         limb(shoulder, hand, ARM, vec3(side * 0.5, -0.5, -1.0))
     }
@@ -109,7 +161,7 @@ impl Stance {
     fn leg(&self, side: f32) -> [Vec3; 3] {
         let hip = self.torso().translation + Vec3::X * side * 0.125;
         let lift = 0.13 * self.effort() * (side * self.stride.cos()).max(0.0) + 0.2 * self.airborne;
-        let apart = side * (0.14 + 0.06 * self.crouch + 0.12 * self.down);
+        let apart = side * (0.14 + 0.06 * self.crouch + 0.12 * self.down + 0.09 * self.gesturing);
         limb(hip, vec3(apart, ANKLE + lift, 0.0) + self.step(side), LEG, vec3(side * 0.2, 0.3, 1.0))
     }
 }
@@ -147,6 +199,29 @@ mod tests {
         for crouched in [false, true] {
             let head = Stance { crouch: crouched.into(), ..default() }.place(Bone::Head);
             assert!(head.translation.distance(Body { crouched, ..default() }.eye()) < 0.25);
+        }
+    }
+
+    #[test]
+    fn each_wind_up_puts_the_hands_far_from_where_any_other_pose_does() {
+        let hands = |gesture, gesturing| {
+            let stance = Stance { gesture, gesturing, carrying: 1.0, ..default() };
+            [-1.0, 1.0].map(|side| stance.place(Bone::Hand(side)).translation.xy())
+        };
+        let poses = [
+            (Gesture::Chop, 0.0),
+            (Gesture::Chop, 1.0),
+            (Gesture::Sweep, 1.0),
+            (Gesture::Throw, 1.0),
+        ]
+        .map(|(gesture, gesturing)| hands(gesture, gesturing));
+        for (index, one) in poses.iter().enumerate() {
+            for other in &poses[..index] {
+                assert!(
+                    one[0].distance(other[0]).max(one[1].distance(other[1])) > 0.45,
+                    "{one:?} {other:?}"
+                );
+            }
         }
     }
 

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::{
     Step, Watching,
     bake::{Glow, Receiver, RoomLight},
-    model::{LIFT, Livery},
+    labels::Lettered,
+    model::{LIFT, Livery, shows_label},
     mood::Mood,
     motion::Mounted,
     particles::Emitter,
@@ -21,6 +22,7 @@ use super::{
     shell,
     sight::has_gaps,
     sketch::{Detail, Form, linear},
+    torches::Lamp,
 };
 
 /// A part casts a shadow if it is at least this large in two directions, in metres.
@@ -37,7 +39,7 @@ pub fn plugin(app: &mut App) {
 pub struct Staged {
     /// The content, the stage and its level.
     key: ([u8; 8], Id, u16),
-    lights: Vec<RoomLight>,
+    pub lights: Vec<RoomLight>,
     pub moods: Vec<Mood>,
     /// For each door, the time until which one can see through it.
     pub open_until: Vec<f32>,
@@ -105,7 +107,7 @@ fn build<'a>(scene: &Scene<'a>, room: usize) -> BuiltRoom<'a> {
     let level = scene.level;
     let lamps = shell::lamps(level, room);
     let mut shell = shell::forms(level, room, &lamps);
-    let mut light = RoomLight::new(&level.rooms[room], lamps);
+    let mut light = RoomLight::new(level, &level.rooms[room], lamps);
 
     let things = scene.things().map(|(id, thing)| (&thing.placed, Some((id, thing))));
     let placed = things.chain(level.props.iter().map(|prop| (prop, None)));
@@ -149,6 +151,11 @@ impl Fitting<'_> {
         Livery { label: &self.placed.label, crew: None }
     }
 
+    /// Whether a part shows a label that is given in play.
+    fn awaits_label(&self, part: &Part) -> bool {
+        self.thing.is_some() && self.placed.label.is_empty() && shows_label(part)
+    }
+
     fn is_lasting(&self) -> bool {
         self.thing
             .is_none_or(|(_, thing)| matches!(thing.shown[self.group], Condition::Always(true)))
@@ -157,7 +164,11 @@ impl Fitting<'_> {
     /// Makes its form, and adds its lights and shadows to the room's if it is always there.
     fn shape(&mut self, light: &mut RoomLight) {
         let (mut form, mut blockers) = (Form::default(), Vec::new());
-        for part in &self.placed.model.groups[self.group].parts {
+        for part in self.placed.model.groups[self.group]
+            .parts
+            .iter()
+            .filter(|part| !self.awaits_label(part))
+        {
             let first = form.solid.vertices.len();
             form.part(part, self.split().0, self.livery());
             match part.shape {
@@ -165,6 +176,9 @@ impl Fitting<'_> {
                 Shape::Light { range } => {
                     let at = self.rest() * part.transform.translation;
                     light.glows.push(Glow { at, colour: linear(part.colour), range });
+                }
+                Shape::Emit(ref name) if name == "rain" => {
+                    light.windows.push(self.rest() * part.transform)
                 }
                 Shape::Ring { .. } | Shape::Pipe { .. } => {}
                 _ if matches!(self.home, Home::Baked(_)) => {
@@ -194,7 +208,7 @@ impl Fitting<'_> {
         group.parts.iter().for_each(|part| self.spawn_live(part, pieces));
     }
 
-    /// A screen or an emitter is a piece of its own, which follows its group.
+    /// A screen, an emitter or a label that changes is a piece of its own, which follows its group.
     fn spawn_live(&self, part: &Part, pieces: &mut Pieces) {
         let home = if let Home::Baked(room) = self.home { Home::Room(room) } else { self.home };
         let (id, motion) =
@@ -209,7 +223,14 @@ impl Fitting<'_> {
             _ => None,
         };
         if let Some(emitter) = emitter {
-            pieces.spawn(&default(), home, id).insert((emitter, mount));
+            let mut piece = pieces.spawn(&default(), home, id);
+            piece.insert((emitter, mount));
+            if let Shape::Light { range } = part.shape {
+                piece.insert(Lamp { colour: linear(part.colour), range });
+            }
+        } else if self.awaits_label(part) {
+            let lettered = Lettered::new(part);
+            pieces.spawn(&lettered.form(Lettered::WIDEST), home, id).insert((lettered, mount));
         } else if let Shape::Screen { size, shows } = part.shape {
             let display = Display::new(shows, size, self.livery().coat(part));
             pieces.spawn(&display.blank(), home, id).insert((display, mount));

@@ -1,4 +1,4 @@
-//! What screens show: a sign's text, a readout's cue or needle, and the map.
+//! What screens show: a sign's text or a writing, a readout's cue or needle, and the map.
 
 use std::time::Duration;
 
@@ -34,13 +34,15 @@ pub struct Display {
     area: Rect,
     coat: Coat,
     drawn: Sketch,
+    /// What a sign was last laid out for.
+    written: String,
 }
 
 impl Display {
     pub fn new(shows: Screen, size: Vec2, coat: Coat) -> Self {
         let (area, coat) =
             (Rect::from_center_size(Vec2::ZERO, size), Coat { pattern: default(), ..coat });
-        Self { shows, area, coat, drawn: default() }
+        Self { shows, area, coat, drawn: default(), written: default() }
     }
 
     /// With nothing on it yet.
@@ -55,10 +57,7 @@ impl Display {
         let (mut sketch, lit) = (self.blank().ink, self.coat.glowing());
         match (self.shows, thing) {
             (Screen::Map, _) => map::draw(&mut sketch, self.area, scene, seconds),
-            (Screen::Sign, Some(id)) => {
-                let text = scene.get::<Sign>(id).map_or("", |sign| &sign.0);
-                sign::draw(&mut sketch, self.area, text, self.coat);
-            }
+            (Screen::Sign, _) => sign::draw(&mut sketch, self.area, &self.written, self.coat),
             (Screen::Reading, Some(id)) => {
                 let is_here = |reading: &&Reading| {
                     reading
@@ -120,6 +119,15 @@ fn refresh(
     for (mut display, piece, _) in
         displays.iter_mut().filter(|(.., seen)| *seen != Visibility::Hidden)
     {
+        if display.shows == Screen::Sign {
+            let text = piece
+                .of
+                .and_then(|id| scene.writing(id).or(scene.get::<Sign>(id).map(|sign| &*sign.0)));
+            if text.unwrap_or_default() == display.written {
+                continue;
+            }
+            display.written = text.unwrap_or_default().into();
+        }
         let picture = display.picture(client, &scene, piece.of, watching.seconds());
         if picture != display.drawn
             && let Some((handle, mesh)) = piece.ink.as_ref().zip(picture.mesh())

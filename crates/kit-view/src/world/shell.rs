@@ -11,6 +11,7 @@ use oddshift_kit::{
 use super::{
     lettering,
     model::LIFT,
+    patterns::scatter,
     sketch::{Coat, Form, Shine, cuts, linear},
 };
 
@@ -26,10 +27,16 @@ const LAMP_SPACING: f32 = 4.4;
 const LAMP_HEIGHT: f32 = 4.4;
 const IRON: [u8; 3] = [44, 51, 58];
 const STEEL: [u8; 3] = [120, 130, 138];
+const WOOD: [u8; 3] = [66, 42, 28];
+const BRASS: [u8; 3] = [222, 182, 104];
 
-/// Where a room's lamps shine from. None hangs inside tall furniture.
+/// Where a room's lamps shine from. None hangs inside tall furniture, or in the sky, and a level
+/// with torches has only the lights of its own models.
 pub fn lamps(level: &Level, index: usize) -> Vec<Vec3> {
     let room = &level.rooms[index];
+    if level.torches || room.outdoors {
+        return Vec::new();
+    }
     let (inside, bays) = (room.inside(), bays(room));
     let furniture = level.things.iter().map(|thing| &thing.placed).chain(&level.props);
     let blocks: Vec<_> = furniture
@@ -58,7 +65,10 @@ pub fn forms(level: &Level, index: usize, lamps: &[Vec3]) -> Vec<Form> {
         let place = Transform::from_xyz(start.x, 0.0, start.y);
         wall(level, index, place.with_rotation(Quat::from_rotation_y(yaw)), length)
     });
-    [floor(room), ceiling(room, lamps)].into_iter().chain(walls).collect()
+    [floor(room), if room.outdoors { sky(level, room) } else { ceiling(level, room, lamps) }]
+        .into_iter()
+        .chain(walls)
+        .collect()
 }
 
 /// How many lamps there are each way.
@@ -71,9 +81,13 @@ fn high_grid(room: &Room) -> f32 {
     room.height * 0.22
 }
 
+fn is_plant(level: &Level) -> bool {
+    !level.torches && !level.daylight
+}
+
 /// Papered and panelled rooms are spared the works of a plant.
-fn is_industrial(room: &Room) -> bool {
-    !matches!(room.walls.pattern, Pattern::Wallpaper | Pattern::Boards)
+fn is_industrial(level: &Level, room: &Room) -> bool {
+    is_plant(level) && !matches!(room.walls.pattern, Pattern::Wallpaper | Pattern::Boards)
 }
 
 fn floor(room: &Room) -> Form {
@@ -99,9 +113,10 @@ fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
     let stops: Vec<_> = [0.0].into_iter().chain(jambs).chain([length]).collect();
 
     let (walls, trim) = (Coat::from(room.walls), Coat::of(room.trim));
+    let (dado, band) = if room.outdoors { (walls, walls) } else { (walls.shaded(0.55), trim) };
     let courses = [
-        (cuts(&[0.0, BAND[0]], WALL_GRID), walls.shaded(0.55)),
-        (BAND.into(), trim),
+        (cuts(&[0.0, BAND[0]], WALL_GRID), dado),
+        (BAND.into(), band),
         (cuts(&[BAND[1], DOOR_HEIGHT], WALL_GRID), walls),
         (cuts(&[DOOR_HEIGHT, room.height], high_grid(room)), walls),
     ];
@@ -112,20 +127,25 @@ fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
     for (heights, coat) in courses {
         solid.sheet(&cuts(&stops, WALL_GRID), &heights, coat, is_wall);
     }
-    for run in stops.chunks(2).filter(|run| run[1] > run[0]) {
+    for run in stops.chunks(2).filter(|run| run[1] > run[0] && !room.outdoors) {
         let middle = vec3(run[0].midpoint(run[1]), 0.07, 0.0);
         solid.cuboid(middle, vec3(run[1] - run[0], 0.15, 0.04), trim.shaded(0.4));
     }
     let cornice = vec3(length / 2.0, room.height - 0.05, 0.0);
     solid.cuboid(cornice, vec3(length, 0.12, 0.04), trim.shaded(0.4));
     for (x, beyond) in doorways {
-        doorway(form.at(place * Transform::from_xyz(x, 0.0, 0.0)), room, &level.rooms[beyond]);
+        doorway(
+            form.at(place * Transform::from_xyz(x, 0.0, 0.0)),
+            level,
+            room,
+            &level.rooms[beyond],
+        );
     }
     form
 }
 
 /// This room's half of a frame, and the sign that names the room beyond.
-fn doorway(form: &mut Form, room: &Room, beyond: &Room) {
+fn doorway(form: &mut Form, level: &Level, room: &Room, beyond: &Room) {
     let (Form { solid, ink, .. }, frame) = (form, Coat::of(room.trim).shaded(0.7));
     let (depth, z) = (WALL + 0.06, (0.06 - WALL) / 2.0);
     let (half, top) = (DOOR_WIDTH / 2.0 + FRAME / 2.0 - 0.02, DOOR_HEIGHT - 0.02);
@@ -140,29 +160,59 @@ fn doorway(form: &mut Form, room: &Room, beyond: &Room) {
         solid.cuboid(vec3(x, top / 2.0, -WALL), lining, Coat::of(IRON));
     }
     solid.cuboid(vec3(0.0, top + 0.03, -WALL), vec3(DOOR_WIDTH, 0.02, 0.1), Coat::of(IRON));
-    let sill = Coat { pattern: Pattern::Tread, ..Coat::of(STEEL) };
+    let sill = if is_plant(level) {
+        Coat { pattern: Pattern::Tread, ..Coat::of(STEEL) }
+    } else {
+        Coat::of(WOOD)
+    };
     solid.cuboid(vec3(0.0, 0.0, z), vec3(DOOR_WIDTH, 0.02, depth), sill);
 
     let name = beyond.name.to_uppercase();
     let size = vec2((lettering::width(&name) * 0.2 + 0.3).clamp(1.0, 1.9), 0.28);
     let middle = vec2(0.0, (top + FRAME + 0.19).min(room.height - size.y / 2.0));
-    solid.cuboid(middle.extend(0.05), size.extend(0.1), Coat::of([20, 25, 30]));
+    // In the dark, a sign is read by torch.
+    let [board, line, letters] = match level.torches {
+        true => [Coat::of(WOOD).shaded(0.4), Coat::of(BRASS), Coat::of(BRASS)],
+        false => [
+            Coat::of([20, 25, 30]),
+            Coat::of(beyond.trim).glowing(),
+            Coat::of([236, 240, 226]).glowing(),
+        ],
+    };
+    solid.cuboid(middle.extend(0.05), size.extend(0.1), board);
     let stripe = (middle - Vec2::Y * 0.105).extend(0.1);
-    solid.cuboid(stripe, vec3(size.x - 0.1, 0.018, 0.006), Coat::of(beyond.trim).glowing());
+    solid.cuboid(stripe, vec3(size.x - 0.1, 0.018, 0.006), line);
     ink.place.translation += ink.place.back() * (0.1 + LIFT);
     let area = Rect::from_center_size(middle + Vec2::Y * 0.018, size - vec2(0.16, 0.06));
-    ink.write_within(&name, area, 0.2, Coat::of([236, 240, 226]).glowing());
+    ink.write_within(&name, area, 0.2, letters);
 }
 
-fn ceiling(room: &Room, lamps: &[Vec3]) -> Form {
+/// What closes a room from above.
+fn lid(room: &Room, coat: Coat) -> Form {
     let (mut form, Rect { min, max }) = (Form::default(), room.inside());
-    let pattern = if is_industrial(room) { Pattern::Concrete } else { Pattern::Panel };
-    let coat =
-        Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(Vec3::splat(0.3), 0.6)) };
     let overhead = Transform::from_xyz(0.0, room.height, 0.0);
     let (xs, ys) = (cuts(&[min.x, max.x], high_grid(room)), cuts(&[min.y, max.y], high_grid(room)));
     form.at(overhead.with_rotation(Quat::from_rotation_x(FRAC_PI_2)));
     form.solid.sheet(&xs, &ys, coat, |_| true);
+    form
+}
+
+/// Cloud, as bright as the room's light is.
+fn sky(level: &Level, room: &Room) -> Form {
+    let colour = if level.torches { Vec3::splat(0.1) } else { vec3(0.22, 0.32, 0.45) };
+    let mut form = lid(room, Coat { shine: Shine::Lamp, ..Coat::linear(colour) });
+    for (index, vertex) in (0..).zip(&mut form.solid.vertices) {
+        vertex.coat = vertex.coat.shaded(0.7 + 0.5 * scatter(index, 0));
+    }
+    form
+}
+
+fn ceiling(level: &Level, room: &Room, lamps: &[Vec3]) -> Form {
+    let is_panelled = is_plant(level) && !is_industrial(level, room);
+    let pattern = if is_panelled { Pattern::Panel } else { Pattern::Concrete };
+    let plaster = Vec3::splat(if level.daylight { 0.95 } else { 0.3 });
+    let mut form =
+        lid(room, Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(plaster, 0.6)) });
 
     // From here on, X runs the long way of the room.
     let (middle, size, bays) = (room.inside().center(), room.inside().size(), bays(room));
@@ -172,13 +222,14 @@ fn ceiling(room: &Room, lamps: &[Vec3]) -> Form {
         (Quat::from_rotation_y(FRAC_PI_2), size.yx(), bays.y)
     };
     form.at(Transform::from_xyz(middle.x, room.height, middle.y).with_rotation(turn));
-    let beam = if is_industrial(room) { Coat::of(STEEL).shaded(0.6) } else { Coat::of(room.trim) };
+    let beam =
+        if is_industrial(level, room) { Coat::of(STEEL).shaded(0.6) } else { Coat::of(room.trim) };
     let depth = (room.height * 0.07).min(room.height - DOOR_HEIGHT - 0.3).max(0.1);
     for x in (1..bays).map(|bay| size.x * (bay as f32 / bays as f32 - 0.5)) {
         form.solid.cuboid(vec3(x, -depth / 2.0, 0.0), vec3(0.16, depth, size.y), beam);
         form.solid.cuboid(vec3(x, -depth, 0.0), vec3(0.32, 0.04, size.y), beam);
     }
-    if is_industrial(room) {
+    if is_industrial(level, room) {
         cable_tray(&mut form, room, size, depth);
     }
     for lamp in lamps {

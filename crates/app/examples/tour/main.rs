@@ -2,6 +2,8 @@
 //!
 //! `cargo run --example tour -- reactor shots --rooms core,control --broken --crew 3`
 
+mod cast;
+
 use std::{fs::File, path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::{Context, anyhow};
@@ -26,6 +28,8 @@ use oddshift_kit::{
     stage::Flags,
 };
 use oddshift_kit_view::Quality;
+
+use crate::cast::Cast;
 
 /// Ticks for the host to move everyone and for the client to hear of it.
 const SETTLE_TICKS: usize = 40;
@@ -68,6 +72,12 @@ struct Options {
     /// Teammates to stand in view: the second crouches, the third is down and the fourth walks
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..8))]
     crew: u8,
+    /// NPCs to stand in view, by manned post. A pose is idle, angry, swipe, swing, throw, struck or fallen
+    #[arg(long, value_name = "POST[:POSE]", value_delimiter = ',')]
+    npcs: Vec<String>,
+    /// Draw the HUD too
+    #[arg(long)]
+    hud: bool,
     /// Items to hand out, by id: the first to the viewer and the rest to teammates
     #[arg(long, value_name = "ITEMS", value_delimiter = ',')]
     hold: Vec<String>,
@@ -86,6 +96,7 @@ struct Tour {
     options: Options,
     lobby: Lobby,
     crew: Vec<Client>,
+    cast: Cast,
     /// The next is last.
     stops: Vec<Stop>,
     /// The milliseconds that each frame at this stop has taken.
@@ -103,6 +114,8 @@ fn main() -> anyhow::Result<AppExit> {
         "medium" => Quality::Medium,
         _ => Quality::High,
     };
+    let view =
+        if options.hud { oddshift_kit_view::plugin } else { oddshift_kit_view::world::plugin };
     let (tour, client) = Tour::new(options, &content)?;
     let window = Window {
         resolution: (960, 540).into(),
@@ -112,14 +125,15 @@ fn main() -> anyhow::Result<AppExit> {
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() })
-        .disable::<bevy::audio::AudioPlugin>();
+        .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() });
+    let plugins =
+        if tour.options.hud { plugins } else { plugins.disable::<bevy::audio::AudioPlugin>() };
     Ok(App::new()
         .insert_resource(quality)
         .insert_resource(client)
         .insert_resource(bevy::winit::WinitSettings::continuous())
         .insert_non_send(tour)
-        .add_plugins((plugins, oddshift_kit_view::world::plugin))
+        .add_plugins((plugins, view))
         .add_systems(PreUpdate, advance)
         .run())
 }
@@ -175,13 +189,23 @@ impl Tour {
         let names = &BOT_NAMES[..options.crew.into()];
         let crew = names.iter().map(|name| join(Introduction::bot(name))).collect();
         let (frames, last_frame) = (Vec::new(), Instant::now());
-        let mut tour = Self { options, lobby, crew, stops, frames, last_frame, warm_up: WARM_UP };
+        let mut tour = Self {
+            options,
+            lobby,
+            crew,
+            cast: default(),
+            stops,
+            frames,
+            last_frame,
+            warm_up: WARM_UP,
+        };
         tour.tick(&mut client, SETTLE_TICKS);
         if !content.levels[level].is_lobby {
             tour.lobby.host.start(Shift { level, difficulty: default(), seed: 1 });
             tour.tick(&mut client, SETTLE_TICKS);
         }
         tour.set_things();
+        tour.cast = Cast::summon(tour.lobby.host.world_mut(), &tour.options.npcs)?;
         tour.hand_out(&client)?;
         tour.tick(&mut client, SETTLE_TICKS + ticks(tour.options.wait.into()) as usize);
         Ok((tour, client))
@@ -191,6 +215,9 @@ impl Tour {
         for _ in 0..ticks {
             client.tick();
             self.crew.iter_mut().for_each(Client::tick);
+            if let Some((_, viewer)) = client.view() {
+                self.cast.hold(self.lobby.host.world_mut(), viewer);
+            }
             self.lobby.tick();
         }
     }

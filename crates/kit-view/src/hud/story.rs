@@ -1,0 +1,91 @@
+//! What a shift has to tell at its end, as a ruled card beside the report: grades, or a deduction.
+
+use bevy::prelude::*;
+use oddshift_kit::report::{Line, Report};
+
+use super::style::*;
+
+pub const WIDTH: f32 = 450.0;
+const CARD: Color = Color::srgb_u8(250, 243, 218);
+const RULED: Color = Color::srgb_u8(176, 200, 220);
+const PEN: Color = Color::srgb_u8(30, 48, 104);
+const RED_PEN: Color = Color::srgb_u8(200, 40, 36);
+/// More lines than this are set smaller, to fit the smallest window.
+const ROOMY: usize = 7;
+
+pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report) {
+    let is_graded = report.story.iter().any(|line| graded(&line.text).is_some());
+    let title = if is_graded { "REPORT CARD" } else { "WHAT HAPPENED" };
+    let size = (15.0 * (ROOMY as f32 / report.story.len() as f32).sqrt()).clamp(9.0, 15.0).round();
+    let sheet = Node {
+        width: px(WIDTH),
+        padding: UiRect::axes(px(18), px(14)),
+        border: UiRect::top(px(8)),
+        border_radius: BorderRadius::all(px(4)),
+        ..column(0.0)
+    };
+    ui.spawn((sheet, BackgroundColor(CARD), BorderColor::all(PEN))).with_children(|ui| {
+        let picture = if is_graded { Icon::GraduationCap } else { Icon::Search };
+        ui.spawn((
+            Node { padding: UiRect::bottom(px(6)), border: UiRect::bottom(px(2)), ..row(9.0) },
+            BorderColor::all(RED_PEN),
+            children![icon(picture, 24.0, PEN), bold(title, 20.0, PEN)],
+        ));
+        report.story.iter().for_each(|line| draw_line(ui, line, size));
+    });
+}
+
+fn draw_line(ui: &mut ChildSpawnerCommands, line: &Line, size: f32) {
+    let ruled = Node {
+        flex_grow: 1.0,
+        padding: UiRect::vertical(px(size / 4.0)),
+        border: UiRect::bottom(px(1)),
+        ..row(10.0)
+    };
+    let (grade, words) =
+        graded(&line.text).map_or((None, &*line.text), |(grade, rest)| (Some(grade), rest));
+    ui.spawn((ruled, BorderColor::all(RULED))).with_children(|ui| {
+        let column = |width: f32| Node { width: px(width), flex_shrink: 0.0, ..default() };
+        ui.spawn((bold(&line.label, size - 1.0, INK), column(108.0)));
+        ui.spawn((
+            text(words, size - 1.0, PEN),
+            column(if grade.is_some() { 242.0 } else { 294.0 }),
+        ));
+        if let Some(grade) = grade {
+            let ring = Node {
+                height: px(size * 2.4),
+                border: UiRect::all(px(2)),
+                border_radius: BorderRadius::MAX,
+                justify_content: JustifyContent::Center,
+                align_items: AlignItems::Center,
+                ..column(size * 2.8)
+            };
+            let askew = UiTransform::from_rotation(Rot2::degrees(-8.0));
+            ui.spawn((
+                ring,
+                askew,
+                BorderColor::all(RED_PEN),
+                children![bold(grade, size * 1.4, RED_PEN)],
+            ));
+        }
+    });
+}
+
+/// The grade that a line opens with, as in "B+: tries hard", and the rest of it.
+fn graded(text: &str) -> Option<(&str, &str)> {
+    let (grade, rest) = text.split_once([':', '.', ',', '·']).unwrap_or((text, ""));
+    let letter = grade.trim().trim_end_matches(['+', '-', '−', '*']);
+    matches!(letter.as_bytes(), [b'A'..=b'F']).then(|| (grade.trim(), rest.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grade_is_told_from_a_sentence_that_starts_with_a_letter() {
+        assert_eq!(graded("B+: tries hard"), Some(("B+", "tries hard")));
+        assert_eq!(graded("F"), Some(("F", "")));
+        assert_eq!(graded("A glove, left in the study"), None);
+    }
+}
