@@ -15,7 +15,7 @@ use oddshift_kit::{
 pub const MECHANICS: [Mechanic; 2] = [heat::MECHANIC, radiation::MECHANIC];
 
 pub fn content() -> Pack {
-    pack!("reactor": "shift.toml", "rooms.toml", "things.toml", "items.toml", "thing_models.toml", "control_models.toml", "item_models.toml", "props.toml", "staff_props.toml", "machine_props.toml", "works_props.toml", "core_props.toml")
+    pack!("reactor": "shift.toml", "rooms.toml", "things.toml", "items.toml", "thing_models.toml", "control_models.toml", "item_models.toml", "props.toml", "staff_props.toml", "machine_props.toml", "works_props.toml", "core_props.toml", "fixtures.toml")
 }
 
 /// Adds the reactor's rules to a host.
