@@ -8,6 +8,7 @@ mod narration;
 mod nearby;
 mod serve;
 mod sim;
+mod worksheet;
 
 use std::{
     io::{self, BufRead, Write},
@@ -47,6 +48,8 @@ enum Command {
     Sim(sim::Options),
     /// Print the mystery's generated cases
     Case(case::Options),
+    /// Print the school's questions, with an answer key
+    Worksheet(worksheet::Options),
     /// Check content with the game's own loader
     Check {
         /// The pack to check [default: --content, or else the built-in content]
@@ -84,6 +87,7 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Nearby(options) => nearby::run(&options).map(|()| true),
         Command::Sim(options) => sim::run(&load()?, &options),
         Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
+        Command::Worksheet(options) => worksheet::run(&*load()?, &options).map(|()| true),
         Command::Check { pack } => Ok(check(pack.or(content))?),
     }
 }
