@@ -12,7 +12,7 @@ pub mod world;
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 
 /// The preset that decides what the picture may cost. Insert it before adding [`plugin`].
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {
     /// For a software renderer.
     Low,

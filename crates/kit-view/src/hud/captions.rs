@@ -23,6 +23,8 @@ const NOISE_SECONDS: f32 = 4.0;
 const CALL_SECONDS: f32 = 6.0;
 /// More would reach up to the prompt.
 const MOST_CAPTIONS: usize = 3;
+/// More would reach across to the tips.
+const MOST_NOISES: usize = 2;
 /// What fits between the objectives and the crew.
 pub const WIDTH: f32 = 360.0;
 
@@ -111,8 +113,15 @@ impl Panel for Noises {
     fn read(seen: &Seen) -> Option<Self> {
         let fresh =
             seen.earshot.sounds().filter(|(_, when)| seen.seconds_since(*when) < NOISE_SECONDS);
-        Some(Self(fresh.map(|(words, _)| words).collect()))
-            .filter(|noises| seen.report.is_none() && !noises.0.is_empty())
+        let mut fresh = Vec::from_iter(fresh);
+        fresh.sort_by_key(|(_, when)| Reverse(*when));
+        let mut newest = BTreeSet::new();
+        for (words, _) in fresh {
+            if newest.len() < MOST_NOISES {
+                newest.insert(words);
+            }
+        }
+        Some(Self(newest)).filter(|noises| seen.report.is_none() && !noises.0.is_empty())
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {

@@ -59,7 +59,9 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         };
         let feet =
             seen.client.drawn_at(id, share).map_or(scene.body(id).feet, |drawn| drawn.translation);
-        let over = feet + Vec3::Y * OVER_NPC * kind.look.scale;
+        // From close by it comes down toward the chest, to stay on the screen.
+        let highest = eye.y + 0.42 * feet.xz().distance(eye.xz());
+        let over = feet.with_y(highest.min(feet.y + OVER_NPC * kind.look.scale));
         let threat =
             Threat::of(&scene, id, share).filter(|it| it.is_winding_up() && it.target == seen.me);
         if let Some(threat) = threat {

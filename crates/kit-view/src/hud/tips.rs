@@ -21,7 +21,9 @@ pub struct Tips(Vec<(Vec<&'static str>, &'static str)>);
 impl Panel for Tips {
     fn read(seen: &Seen) -> Option<Self> {
         let scene = seen.scene;
-        let is_learning = scene.level.is_lobby || seen.since_arrival < REMINDER_SECONDS;
+        let is_hunted = scene.npcs().any(|(_, npc)| npc.state.target() == Some(seen.me));
+        let is_learning =
+            scene.level.is_lobby || seen.since_arrival < REMINDER_SECONDS && !is_hunted;
         let has_begun = seen.guide.last_done.is_some() && seen.since_arrival > REMINDER_SECONDS;
         let mut tips = Vec::new();
         let mut tip = |actions: &[Action], does| {

@@ -107,7 +107,7 @@ impl Cue {
             ("engine", _) => "An engine runs",
             ("bell", _) => "A bell rings",
             ("tread", _) => "Heavy footsteps",
-            ("heartbeat", _) => "Your heart pounds: you are being hunted",
+            ("heartbeat", _) => "You are being hunted",
             ("whistle", _) => "A whistle blows",
             ("swipe_coming", _) => "A swipe is coming",
             ("swing_coming", _) => "A big swing is coming",

@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
-    // The picture uses none of the engine's lights, so there is nothing to sort into clusters.
+    // The picture uses at most one of the engine's lights, so there is nothing to sort into clusters.
     if let Some(mut clusters) = clusters {
         clusters.gpu_clustering = None;
     }
@@ -48,6 +48,7 @@ fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>
 fn apply_quality(mut commands: Commands, quality: Res<Quality>, eye: Single<Entity, With<Eye>>) {
     let mut eye = commands.entity(*eye);
     eye.insert(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
+    eye.insert(if *quality == Quality::High { ClusterConfig::Single } else { ClusterConfig::None });
     match *quality {
         Quality::Low | Quality::Medium => eye.remove::<(Bloom, Hdr)>(),
         Quality::High => eye.insert(Bloom {

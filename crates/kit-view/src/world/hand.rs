@@ -22,7 +22,7 @@ const CARRYING: Vec3 = vec3(0.44, -0.34, -0.7);
 const REACHING: Vec3 = vec3(0.19, -0.2, -0.82);
 
 const PRESENTING: Vec3 = vec3(0.42, -0.4, -0.75);
-const TORCH: Vec3 = vec3(-0.36, -0.36, -0.6);
+const TORCH: Vec3 = vec3(-0.42, -0.47, -0.68);
 
 /// The moments of a swing: how far through it is, and the hand's move and its turn about Y, X and Z.
 type Moments = [(f32, Vec3, Vec3); 5];

@@ -57,7 +57,11 @@ impl Outfit {
             kind.look.parts.get(part).or_else(of_head).or_else(crew).map(|model| &**model)
         };
         let mut outfit = Self::body(linear(kind.look.colour), own);
-        outfit.wear(own("holds"), Bone::Hand(-1.0), Worn::Always);
+        // Turned in the fist, so that a blade is not seen edge on by whoever it is raised against.
+        let turned = Transform::from_rotation(Quat::from_rotation_z(-1.1));
+        let held =
+            own("holds").map(|model| Form::placed(model, turned, outfit.livery(), Detail::Near));
+        outfit.parts.extend(held.map(|form| (form, Bone::Hand(-1.0), Worn::Always)));
         outfit.wear(own("snarl"), Bone::Head, Worn::Snarling);
         for side in [-1.0, 1.0] {
             outfit.wear(own("brow"), Bone::Brow(side), Worn::Always);
@@ -97,8 +101,12 @@ impl Outfit {
         outfit
     }
 
+    fn livery(&self) -> Livery<'static> {
+        Livery { label: "", crew: Some(self.colour) }
+    }
+
     fn wear(&mut self, model: Option<&Model>, bone: Bone, worn: Worn) {
-        let livery = Livery { label: "", crew: Some(self.colour) };
+        let livery = self.livery();
         self.parts.extend(model.map(|model| (Form::of(model, livery, Detail::Near), bone, worn)));
     }
 }

@@ -1,6 +1,6 @@
 //! Draws a line round whatever *use* would go to.
 
-use bevy::{mesh::MeshTag, prelude::*};
+use bevy::{light::NotShadowCaster, mesh::MeshTag, prelude::*};
 use oddshift_kit::Id;
 
 use super::{
@@ -41,7 +41,14 @@ fn outline(
     {
         if let Some(mesh) = piece.near_mesh() {
             let paint = paints.of(Kind::Outline);
-            commands.spawn((Outline, ChildOf(entity), Mesh3d(mesh), paint, MeshTag(0)));
+            commands.spawn((
+                Outline,
+                ChildOf(entity),
+                Mesh3d(mesh),
+                paint,
+                MeshTag(0),
+                NotShadowCaster,
+            ));
         }
     }
 }

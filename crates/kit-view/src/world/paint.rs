@@ -8,7 +8,7 @@ use bevy::{
     camera::visibility::NoFrustumCulling,
     image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
     mesh::{MeshTag, MeshVertexAttribute, MeshVertexBufferLayoutRef},
-    pbr::{MaterialPipeline, MaterialPipelineKey},
+    pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey},
     prelude::*,
     render::render_resource::*,
     render::{renderer::RenderAdapterInfo, storage::ShaderBuffer},
@@ -52,8 +52,7 @@ pub struct Paint {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Recipe {
     kind: Kind,
-    /// Every beam is worked out for each pixel.
-    fine: bool,
+    quality: Quality,
     /// The level has torches. Other levels are spared what they cost.
     dark: bool,
 }
@@ -152,16 +151,16 @@ impl Material for Paint {
         false
     }
 
-    fn enable_shadows() -> bool {
-        false
-    }
-
     fn specialize(
         _: &MaterialPipeline,
         descriptor: &mut RenderPipelineDescriptor,
         layout: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
+        // The engine's own shader draws the shadow map.
+        if key.mesh_key.contains(MeshPipelineKey::DEPTH_PREPASS) {
+            return Ok(());
+        }
         descriptor.vertex.buffers = vec![layout.0.get_layout(&[
             Mesh::ATTRIBUTE_POSITION.at_shader_location(0),
             Mesh::ATTRIBUTE_NORMAL.at_shader_location(1),
@@ -169,7 +168,9 @@ impl Material for Paint {
             SURFACE.at_shader_location(3),
             BAKED.at_shader_location(4),
         ])?];
-        let Recipe { kind, fine, dark } = key.bind_group_data;
+        let Recipe { kind, quality, dark } = key.bind_group_data;
+        // Every beam is worked out for each pixel.
+        let fine = quality != Quality::Low;
         let switches = [
             ("PICTURED", !matches!(kind, Kind::Plain | Kind::Outline)),
             ("INK", kind == Kind::Ink),
@@ -178,6 +179,7 @@ impl Material for Paint {
             ("DARK", dark),
             ("BEAMED", fine || dark),
             ("ALL_BEAMED", fine && dark),
+            ("SHADOWED", dark && quality == Quality::High),
         ];
         let names = switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into());
         descriptor.vertex.shader_defs.extend(names.clone());
@@ -216,7 +218,7 @@ fn mix(
     let patterns = images.add(texture(patterns::SIDE, patterns::layers(), &sampler));
     for kind in Kind::ALL {
         let pictures = if kind == Kind::Ink { &glyphs } else { &patterns }.clone();
-        let recipe = Recipe { kind, fine: *quality != Quality::Low, dark: false };
+        let recipe = Recipe { kind, quality: *quality, dark: false };
         materials.insert(
             &paints.of(kind).0,
             Paint { pictures, torches: torches.buffer.clone(), recipe },

@@ -1,6 +1,9 @@
 // Light is worked out for each vertex, so that a pixel costs at most one texture read.
 
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
+#ifdef SHADOWED
+#import bevy_pbr::shadows::fetch_spot_shadow
+#endif
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var pictures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var filtering: sampler;
@@ -35,6 +38,8 @@ const HAZE = vec3(0.004, 0.006, 0.011);
 const HAZE = vec3(0.012, 0.02, 0.026);
 #endif
 const TORCH = vec3(1.0, 0.92, 0.76);
+// It matches `torches.rs`.
+const SHADOW_NEAR = 0.1;
 const OUTLINE_COLOUR = vec3(1.0, 0.86, 0.45);
 
 struct Vertex {
@@ -91,9 +96,9 @@ fn other_beams(at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
 // Adds the player's own torch. `seen` is a point in the torch's space.
 fn through_eye(colour: vec3<f32>, torch: vec3<f32>, seen: vec3<f32>) -> vec3<f32> {
     let spread = dot(seen.xy, seen.xy) / (seen.z * seen.z);
-    let core = saturate(1.5 - spread * 11.0);
-    let spill = saturate(1.0 - spread * 1.7);
-    return colour + torch * (0.7 * core * core + 0.28 * spill * spill + 0.015);
+    let disc = saturate(3.4 - spread * 26.0);
+    let spill = saturate(1.0 - spread * 2.2);
+    return colour + torch * (disc * disc * (0.86 - spread * 4.2) + 0.12 * spill * spill + 0.006);
 }
 #else
 // Adds the torch and darkens the edges of the picture. `seen` is a point in the eye's space.
@@ -183,7 +188,12 @@ fn fragment(in: Pixel) -> @location(0) vec4<f32> {
     colour += vec4(adjusted(in.paint * other_beams(in.at, normalize(in.normal))), 0.0);
 #endif
 #ifdef BEAMED
-    colour = vec4(through_eye(colour.rgb, in.torch, in.seen), 1.0);
+    var torch = in.torch;
+#ifdef SHADOWED
+    // The torch is the engine's only light, and so its first.
+    torch *= 0.06 + 0.94 * fetch_spot_shadow(0u, vec4(in.at, 1.0), normalize(in.normal), SHADOW_NEAR, in.clip.xy);
+#endif
+    colour = vec4(through_eye(colour.rgb, torch, in.seen), 1.0);
 #endif
 #ifdef PICTURED
     let texel = textureSample(pictures, filtering, in.uv, in.layer).r;

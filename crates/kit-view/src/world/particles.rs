@@ -1,7 +1,9 @@
 //! Steam, sparks and the like, the haloes of warning lights, and the soft shadows under whatever
 //! is loose. Each particle's place follows from the time alone, and all of them are one mesh.
 
-use bevy::{camera::visibility::NoFrustumCulling, mesh::MeshTag, prelude::*};
+use bevy::{
+    camera::visibility::NoFrustumCulling, light::NotShadowCaster, mesh::MeshTag, prelude::*,
+};
 
 use super::{
     Step, Watching,
@@ -186,7 +188,7 @@ impl Emitter {
 
 fn spawn(mut commands: Commands, paints: Res<Paints>, meshes: Res<Assets<Mesh>>) {
     let mesh = (Mesh3d(meshes.reserve_handle()), paints.of(Kind::Ink), MeshTag(0));
-    commands.spawn((Particles, mesh, NoFrustumCulling, Visibility::Hidden));
+    commands.spawn((Particles, mesh, NoFrustumCulling, NotShadowCaster, Visibility::Hidden));
 }
 
 fn draw(

@@ -1,7 +1,10 @@
 //! A piece is one rigid thing in the picture. Others say where it is and whether it exists; this
 //! hides it when it is out of sight, and lights it.
 
-use bevy::{ecs::system::SystemParam, math::bounding::BoundingVolume, mesh::MeshTag, prelude::*};
+use bevy::{
+    ecs::system::SystemParam, light::NotShadowCaster, math::bounding::BoundingVolume,
+    mesh::MeshTag, prelude::*,
+};
 use oddshift_kit::{Id, Scene};
 
 use super::{
@@ -75,10 +78,18 @@ impl Pieces<'_, '_> {
         };
         let mut entity = self.commands.spawn_empty();
         if let Some(mesh) = near.clone() {
-            entity.with_child((Solid, Mesh3d(mesh), self.paints.of(kind), MeshTag(0)));
+            let solid = (Solid, Mesh3d(mesh), self.paints.of(kind), MeshTag(0));
+            entity.with_children(|piece| {
+                _ = piece.spawn(solid).insert_if(NotShadowCaster, || home == Home::Eye)
+            });
         }
         if let Some(mesh) = ink.clone() {
-            entity.with_child((Mesh3d(mesh), self.paints.of(Kind::Ink), MeshTag(0)));
+            entity.with_child((
+                Mesh3d(mesh),
+                self.paints.of(Kind::Ink),
+                MeshTag(0),
+                NotShadowCaster,
+            ));
         }
         let solid = near.map(|near| ([near.clone(), far.unwrap_or(near)], kind));
         let (middle, radius) = (form.bounds())

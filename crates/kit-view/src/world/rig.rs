@@ -134,10 +134,9 @@ impl Stance {
         let pitch = 1.0 - 0.8 * self.reaching.max(self.presenting).max(self.down);
         let rest = Quat::from_euler(EulerRot::YXZ, PI, pitch, 0.0);
         if side > 0.0 {
-            return rest.slerp(
-                Quat::from_euler(EulerRot::YXZ, PI + self.gaze.x, self.gaze.y, 0.0),
-                self.torch,
-            );
+            let aimed = Quat::from_euler(EulerRot::YXZ, PI + self.gaze.x, self.gaze.y, 0.0);
+            let aloft = Quat::from_euler(EulerRot::YXZ, PI, FRAC_PI_2, 0.0);
+            return rest.slerp(aloft, self.gesturing).slerp(aimed, self.torch);
         }
         let to_blade =
             Quat::from_rotation_arc(rest * Vec3::NEG_Z, self.gesture.pose(self.through).blade);

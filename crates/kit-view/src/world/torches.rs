@@ -20,9 +20,13 @@ const MOST_ON_LOW: usize = 3;
 const COLOUR: Vec3 = vec3(1.0, 0.9, 0.72);
 const RANGE: f32 = 13.0;
 /// The cosine of the angle from a beam's middle to its edge.
-const EDGE: f32 = 0.87;
+const EDGE: f32 = 0.89;
 /// The point of the player's own cone, from the eye. From behind, it covers a note at arm's length.
 const APEX: Vec3 = vec3(-0.05, -0.05, 0.55);
+/// Where its shadows are cast from, which is as far aside as keeps out of walls.
+const HELD: Vec3 = vec3(-0.22, -0.17, 0.0);
+/// It matches `paint.wgsl`.
+const SHADOW_NEAR: f32 = 0.1;
 /// From the fist to the glass.
 const BARREL: f32 = 0.22;
 
@@ -31,7 +35,10 @@ pub fn plugin(app: &mut App) {
     if !app.world().contains_resource::<Assets<ShaderBuffer>>() {
         app.init_asset::<ShaderBuffer>();
     }
-    app.init_resource::<Torches>().add_systems(Update, shine.in_set(Step::Show));
+    app.init_resource::<Torches>().add_systems(
+        Update,
+        (shine.in_set(Step::Show), cast_shadow.after(Step::Cast).in_set(super::Drawing)),
+    );
 }
 
 #[derive(Resource)]
@@ -105,7 +112,7 @@ fn shine(
         let (hand, colour) = (figure.place(Bone::Hand(1.0)), COLOUR * strength(&scene, id));
         let (at, along) = (hand.translation + hand.forward() * BARREL, *hand.forward());
         if let Some(room) = room_round(figure.feet) {
-            lit.push(Beam { at, range: RANGE, along, edge: EDGE, colour: colour * 1.8, room });
+            lit.push(Beam { at, range: RANGE, along, edge: EDGE, colour: colour * 1.5, room });
             glare(&mut effects, &eye, at, along, colour);
         }
     }
@@ -127,6 +134,34 @@ fn shine(
         others: std::array::from_fn(|index| lit.get(index).copied().unwrap_or_default()),
     };
     Ok(buffers.insert(&torches.buffer, beams.into())?)
+}
+
+/// On High, one of the engine's lights follows the player's torch. Only its shadow map is used.
+fn cast_shadow(
+    watching: Watching,
+    quality: Res<Quality>,
+    eye: Single<&Transform, (With<Eye>, Without<SpotLight>)>,
+    light: Option<Single<(Entity, &mut Transform), With<SpotLight>>>,
+    mut commands: Commands,
+) {
+    let is_wanted = *quality == Quality::High
+        && watching.view().is_some_and(|(_, scene, _)| scene.level.torches);
+    let at = eye.with_translation(**eye * HELD);
+    match light {
+        Some(mut light) if is_wanted => *light.1 = at,
+        Some(light) => commands.entity(light.0).despawn(),
+        None if is_wanted => {
+            let light = SpotLight {
+                range: 2.0 * RANGE,
+                outer_angle: 0.9,
+                shadow_maps_enabled: true,
+                shadow_map_near_z: SHADOW_NEAR,
+                ..default()
+            };
+            commands.spawn((light, at));
+        }
+        None => {}
+    }
 }
 
 /// A teammate's torch seen from outside: haze along its beam, and a flare when it points this way.
