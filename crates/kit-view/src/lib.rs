@@ -1,15 +1,20 @@
 //! How the kit looks and sounds.
 //!
-//! Insert a [`Client`](oddshift_kit::Client) resource and tick it in `FixedUpdate`, and this draws
-//! what that client knows. All that is seen is derived from state on each frame, so a late joiner
+//! Insert the [`Loaded`](oddshift_kit::content::Loaded) content and a [`Client`](oddshift_kit::Client),
+//! tick it in `FixedUpdate`, and this draws what that client knows.
+//! All that is seen is derived from state on each frame, so a late joiner
 //! sees the same as everyone else. Remove the resource and the picture clears.
 
 pub mod hud;
+pub mod input;
+mod preferences;
 pub mod sound;
 mod threat;
 pub mod world;
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
+
+pub use self::preferences::{Bus, Preferences};
 
 /// The preset that decides what the picture may cost. Insert it before adding [`plugin`].
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,5 +48,10 @@ pub fn is_software(adapter: &RenderAdapterInfo) -> bool {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Quality>().add_plugins((world::plugin, hud::plugin, sound::plugin));
+    app.init_resource::<Quality>().init_resource::<Preferences>().add_plugins((
+        input::plugin,
+        world::plugin,
+        hud::plugin,
+        sound::plugin,
+    ));
 }

@@ -131,6 +131,7 @@ fn main() -> anyhow::Result<AppExit> {
     Ok(App::new()
         .insert_resource(quality)
         .insert_resource(client)
+        .insert_resource(oddshift_kit::content::Loaded(content))
         .insert_resource(bevy::winit::WinitSettings::continuous())
         .insert_non_send(tour)
         .add_plugins((plugins, view))

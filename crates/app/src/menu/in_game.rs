@@ -126,28 +126,9 @@ impl Pane for Controls {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let all = |action: Action| action.keys().collect::<Vec<_>>();
-        let rows = [
-            (Action::WALK.map(Action::key).to_vec(), "Walk"),
-            (vec!["Mouse"], "Look"),
-            (all(Action::Sprint), "Sprint"),
-            (all(Action::Crouch), "Crouch"),
-            (all(Action::Jump), "Jump"),
-            (all(Action::Use), "Use, take, put down"),
-            (all(Action::Swing), "Swing"),
-            (all(Action::UseOrSwing), "Use, or else swing"),
-            (all(Action::Drop), "Drop"),
-            (all(Action::Throw), "Throw"),
-            (Action::POCKETS.map(Action::key).to_vec(), "Swap hand and pocket"),
-            (all(Action::Ping), "Ping, or read something out"),
-            (all(Action::Ready), "Ready, in the office"),
-            (all(Action::AskForBot), "Call in a bot, when left alone"),
-            (all(Action::Menu), "Menu"),
-        ];
         beside(ui, |card| {
-            card.spawn(bold("CONTROLS", 11.0, DIM));
-            for (keys, does) in rows {
-                card.spawn(key_tip(&keys, does));
+            for action in Action::all().take(16) {
+                card.spawn(key_tip(&[action], say(format!("action_{}", action.name()))));
             }
         });
     }

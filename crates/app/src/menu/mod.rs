@@ -13,12 +13,14 @@ use std::path::PathBuf;
 
 use bevy::{prelude::*, ui_widgets::Activate};
 use oddshift_kit::Id;
-use oddshift_kit_view::hud::{Action, Covered, style::*};
+use oddshift_kit_view::{
+    hud::{Covered, style::*},
+    input::{Action, Actions},
+};
 use oddshift_net::Ticket;
 
 use self::{crew::Order, form::Form, pane::Pane};
 use crate::{
-    controls::Switches,
     options::Options,
     session::{self, Cause, Screen},
     start::{Start, Way},
@@ -107,12 +109,12 @@ fn close_aside(mut aside: ResMut<Aside>) {
 }
 
 fn escape(
-    switches: Switches,
+    actions: Res<Actions>,
     screen: Res<State<Screen>>,
     mut aside: ResMut<Aside>,
     mut next: ResMut<NextState<Screen>>,
 ) {
-    if switches.just_pressed().any(|action| action == Action::Menu) {
+    if actions.just_pressed(Action::Menu) && !actions.is_keyboard_taken {
         match screen.get() {
             _ if *aside != Aside::Nothing => *aside = Aside::Nothing,
             Screen::Title | Screen::Leaving => {}

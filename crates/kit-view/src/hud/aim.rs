@@ -106,7 +106,7 @@ impl Panel for Prompt {
                     if !before.is_empty() {
                         ui.spawn(text(before.trim(), 15.0, PAPER));
                     }
-                    ui.spawn(keycap(Action::Use.key()));
+                    ui.spawn(keycap(Action::Use));
                     ui.spawn(bold(deed.trim_start_matches([':', ' ']), 15.0, PAPER));
                 });
             }
@@ -118,10 +118,10 @@ impl Panel for Prompt {
                 ui.spawn((bold(&self.refusal, 15.0, RED), centred(), wrapped(WIDTH)));
             }
             if self.is_written {
-                ui.spawn(key_tip(&[Action::Ping.key()], "Read it out"));
+                ui.spawn(key_tip(&[Action::Ping], "Read it out"));
             }
             if let Some(pocket) = self.pocket {
-                ui.spawn(key_tip(&[Action::Pocket(pocket).key()], "Take it out of your pocket"));
+                ui.spawn(key_tip(&[Action::Pocket(pocket)], "Take it out of your pocket"));
             }
         });
     }

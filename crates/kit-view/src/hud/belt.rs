@@ -41,7 +41,7 @@ impl Panel for Belt {
                 let node = Node { height: px(32), border: UiRect::bottom(px(2)), ..row(6.0) };
                 ui.spawn((card(node), BorderColor::all(edge))).with_children(|ui| {
                     match pocket {
-                        Some(pocket) => _ = ui.spawn(bold(pocket.key(), 11.0, DIM)),
+                        Some(pocket) => _ = ui.spawn(bold(Words::Key(pocket), 11.0, DIM)),
                         None if item.is_none() => _ = ui.spawn(icon(Icon::Hand, 16.0, DIM)),
                         None => {}
                     }

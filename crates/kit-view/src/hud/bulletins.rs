@@ -34,7 +34,7 @@ impl Panel for Bulletins {
                     let colour = if *is_trouble { RED } else { GREEN };
                     ui.spawn((bold(words, 14.0, colour), breakable(), wrapped(WIDTH)));
                     if let Some((action, does)) = remedy {
-                        ui.spawn(key_tip(&[action.key()], does));
+                        ui.spawn(key_tip(&[*action], *does));
                     }
                 });
             }

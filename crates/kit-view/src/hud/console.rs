@@ -47,7 +47,7 @@ impl Panel for Console {
                     ],
                 ));
             }
-            ui.spawn(key_tip(&[Action::Ping.key()], "Read it out to the crew"));
+            ui.spawn(key_tip(&[Action::Ping], "Read it out to the crew"));
         });
     }
 }

@@ -142,7 +142,7 @@ impl Panel for Crew {
                 let does = if *ready { "Not ready after all" } else { "Ready" };
                 ui.spawn(bold(format!("Next shift: {difficulty}"), 12.0, YELLOW));
                 ui.spawn(text("It starts when all are ready", 11.0, DIM));
-                ui.spawn(key_tip(&[Action::Ready.key()], does));
+                ui.spawn(key_tip(&[Action::Ready], does));
             }
         });
     }

@@ -2,7 +2,6 @@
 
 mod aim;
 mod belt;
-mod bindings;
 mod bulletins;
 mod captions;
 mod console;
@@ -19,21 +18,22 @@ mod story;
 pub mod style;
 mod tips;
 mod vitals;
+mod words;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
 use oddshift_kit::Client;
 
 pub use self::{
-    bindings::{Action, BINDINGS, Switch},
     bulletins::{Bulletin, Bulletins},
     crew::{Member, ready_mark},
-    report::DismissReport,
     tips::MenuTip,
+    words::Speller,
 };
 use self::{
     panel::{refresh, slot},
     style::{column, whole_window},
 };
+pub use crate::input::Action;
 
 /// Whether a menu lies over the game. The HUD hides under one.
 #[derive(Resource, Default, PartialEq)]
@@ -42,11 +42,12 @@ pub struct Covered(pub bool);
 #[derive(Component)]
 struct Hud;
 
-/// The HUD notes what it must remember, and then draws.
+/// The HUD notes what it must remember, draws, and then looks up the words that it has drawn.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 enum Phase {
     Note,
     Draw,
+    Spell,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -76,7 +77,7 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<fight::Hidden>,
     );
     // A node spawned after any of these would be missing for a frame, and a panel would flicker.
-    let phases = ((Phase::Note, Phase::Draw).chain())
+    let phases = ((Phase::Note, Phase::Draw, Phase::Spell).chain())
         .before(UiSystems::Prepare)
         .before(UiSystems::Stack)
         .before(VisibilitySystems::VisibilityPropagate);
@@ -92,6 +93,7 @@ pub(crate) fn plugin(app: &mut App) {
         ))
         .configure_sets(PostUpdate, phases)
         .add_systems(Startup, lay_out)
+        .add_systems(PostUpdate, words::write.in_set(Phase::Spell))
         .add_systems(
             PostUpdate,
             (hide, panels, fighting, aim::fill_ring, markers::place, grain::scatter)

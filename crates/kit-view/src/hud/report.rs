@@ -12,6 +12,7 @@ use super::{
     story,
     style::*,
 };
+use crate::input::{self, Actions};
 
 const FADED: Color = Color::srgb_u8(96, 102, 104);
 const RULE: Color = Color::srgb_u8(205, 203, 190);
@@ -33,19 +34,23 @@ const COLUMNS: [(&str, &str, Count); 5] = [
     ("Downed", "Liability", |record| record.downed),
 ];
 
-/// Trigger this to put the closing report away.
-#[derive(Event)]
-pub struct DismissReport;
-
 #[derive(Resource, Default)]
 pub struct Dismissed(pub Option<Report>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Dismissed>().add_observer(
-        |_: On<DismissReport>, client: If<Res<Client>>, mut dismissed: ResMut<Dismissed>| {
-            dismissed.0 = client.view().and_then(|(scene, _)| scene.get(scene.stage_id)).cloned();
-        },
-    );
+    app.init_resource::<Dismissed>()
+        .add_systems(PreUpdate, dismiss.after(input::Read).before(input::Claim));
+}
+
+fn dismiss(
+    client: If<Res<Client>>,
+    mut actions: ResMut<Actions>,
+    mut dismissed: ResMut<Dismissed>,
+) {
+    let report = client.view().and_then(|(scene, _)| scene.get::<Report>(scene.stage_id));
+    if report.is_some() && report != dismissed.0.as_ref() && actions.take(Action::Dismiss) {
+        dismissed.0 = report.cloned();
+    }
 }
 
 #[derive(PartialEq)]
@@ -87,7 +92,7 @@ impl Panel for Closing {
                     story::draw(ui, &self.report);
                 }
             });
-            ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss.key()], "Put it away")]));
+            ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss], "Put it away")]));
         });
     }
 }

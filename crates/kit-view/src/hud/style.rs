@@ -5,6 +5,9 @@
 use bevy::{asset::uuid_handle, prelude::*, text::LineHeight, window::PrimaryWindow};
 pub use lucide_icons::Icon;
 
+use super::Action;
+pub use super::words::{Words, say};
+
 pub const INK: Color = Color::srgb_u8(16, 21, 26);
 /// What writing sits on, over the picture.
 pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 240);
@@ -48,12 +51,19 @@ pub fn font(size: f32) -> TextFont {
     TextFont::from_font_size(size).with_font(REGULAR)
 }
 
-pub fn text(words: impl Into<String>, size: f32, colour: Color) -> (Text, TextFont, TextColor) {
-    (Text::new(words), font(size), TextColor(colour))
+pub type Writing = (Text, TextFont, TextColor, Words);
+
+pub fn text(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
+    writing(words.into(), font(size), colour)
 }
 
-pub fn bold(words: impl Into<String>, size: f32, colour: Color) -> (Text, TextFont, TextColor) {
-    (Text::new(words), font(size).with_font(BOLD), TextColor(colour))
+pub fn bold(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
+    writing(words.into(), font(size).with_font(BOLD), colour)
+}
+
+fn writing(words: Words, font: TextFont, colour: Color) -> Writing {
+    let plain = if let Words::Plain(text) = &words { text } else { "" };
+    (Text::new(plain), font, TextColor(colour), words)
 }
 
 pub fn icon(icon: Icon, size: f32, colour: Color) -> impl Bundle {
@@ -105,7 +115,11 @@ pub fn whole_window() -> Node {
     }
 }
 
-pub fn keycap(name: &str) -> impl Bundle + use<> {
+pub fn keycap(action: Action) -> impl Bundle {
+    cap(Words::Key(action))
+}
+
+pub fn cap(name: Words) -> impl Bundle {
     let node = Node {
         min_width: px(17),
         height: px(17),
@@ -119,8 +133,8 @@ pub fn keycap(name: &str) -> impl Bundle + use<> {
 }
 
 /// Some keys, and what they do.
-pub fn key_tip(keys: &[&str], does: &str) -> impl Bundle + use<> {
-    let caps: Vec<_> = keys.iter().map(|key| keycap(key)).collect();
+pub fn key_tip<W: Into<Words>>(keys: &[Action], does: W) -> impl Bundle + use<W> {
+    let caps: Vec<_> = keys.iter().copied().map(keycap).collect();
     let words = (text(does, 12.0, PAPER), Node { margin: UiRect::left(px(3)), ..default() });
     (row(3.0), Children::spawn((SpawnIter(caps.into_iter()), Spawn(words))))
 }

@@ -16,7 +16,7 @@ const REMINDER_SECONDS: f32 = 20.0;
 pub struct MenuTip(pub Option<&'static str>);
 
 #[derive(PartialEq)]
-pub struct Tips(Vec<(Vec<&'static str>, &'static str)>);
+pub struct Tips(Vec<(Vec<Action>, &'static str)>);
 
 impl Panel for Tips {
     fn read(seen: &Seen) -> Option<Self> {
@@ -27,7 +27,7 @@ impl Panel for Tips {
         let has_begun = seen.guide.last_done.is_some() && seen.since_arrival > REMINDER_SECONDS;
         let mut tips = Vec::new();
         let mut tip = |actions: &[Action], does| {
-            tips.push((actions.iter().map(|action| action.key()).collect(), does));
+            tips.push((actions.to_vec(), does));
         };
         if is_learning && !has_begun {
             tip(&Action::WALK, "Walk, and look with the mouse");
@@ -56,7 +56,7 @@ impl Panel for Tips {
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         ui.spawn(card(column(4.0))).with_children(|ui| {
             for (keys, does) in &self.0 {
-                ui.spawn(key_tip(keys, does));
+                ui.spawn(key_tip(keys, *does));
             }
         });
     }
