@@ -1,5 +1,6 @@
 //! Oddshift without a window. It needs no display, graphics or sound library.
 
+mod bench;
 mod bots;
 mod case;
 mod console;
@@ -50,6 +51,8 @@ enum Command {
     Case(case::Options),
     /// Print the school's questions, with an answer key
     Worksheet(worksheet::Options),
+    /// Time the host
+    Bench(bench::Options),
     /// Check content with the game's own loader
     Check {
         /// The pack to check [default: --content, or else the built-in content]
@@ -88,6 +91,7 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Sim(options) => sim::run(&load()?, &options),
         Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
         Command::Worksheet(options) => worksheet::run(&*load()?, &options).map(|()| true),
+        Command::Bench(options) => bench::run(&options).map(|()| true),
         Command::Check { pack } => Ok(check(pack.or(content))?),
     }
 }

@@ -1,5 +1,6 @@
 //! Oddshift itself: its content, its office, and the lobby that hosts a crew.
 
+pub mod bench;
 pub mod drive;
 mod event_log;
 mod home;

@@ -87,6 +87,7 @@ fn a_swing_claimed_from_afar_or_too_soon_does_nothing() {
 fn three_swings_of_a_bat_fell_a_minion_who_is_knocked_back_and_then_cleared_away() {
     let mut game = armed(default());
     let thug = game.summon_at("thugs", 21.0, 6.0);
+    game.wait_until(5.0, |game| game.harm("ada") > 0);
     game.swing_at("ada", thug);
     game.wait_until(1.0, |game| game.npc(thug).health < 1.0);
     let struck_at = game.feet(thug).x;

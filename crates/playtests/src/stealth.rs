@@ -82,7 +82,10 @@ fn it_withdraws_after_a_catch_so_that_a_friend_can_come_to_the_rescue() {
         (game.harm("ada") < 100, game.harm("bo"), game.npc(npc).state),
         (true, 0, NpcState::Walking)
     );
-    game.wait_until(15.0, |game| game.npc(npc).state.target().is_some());
+    game.carry(npc, game.feet(game.id("bo")) + Vec3::Z);
+    game.wait(8.0);
+    assert_eq!(game.npc(npc).state.target(), None);
+    game.wait_until(4.0, |game| game.npc(npc).state.target().is_some());
 }
 
 #[test]

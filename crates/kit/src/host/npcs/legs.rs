@@ -29,8 +29,8 @@ const TURN_SPEED: f32 = 0.15;
 const SHOVE_FADE: f32 = 0.85;
 /// After getting nowhere for the first of these it shoulders through a crowd. After the second it is stuck.
 const HELD_UP: (Tick, Tick) = (ticks(0.7), ticks(5.0));
-/// Getting this many metres from where it was held up counts as getting somewhere.
-const SOMEWHERE: f32 = 0.5;
+/// Getting as far as it would walk in this many seconds counts as getting somewhere.
+const SOMEWHERE: f32 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Going {
@@ -49,7 +49,8 @@ pub(super) struct Legs {
     pushed: Vec2,
     /// In m/s.
     pub shove: Vec2,
-    is_walking: bool,
+    /// The speed at which it has tried to walk on this tick.
+    pace: f32,
     /// Where it last got somewhere, and for how long it has walked since.
     held_up: (Vec2, Tick),
 }
@@ -87,7 +88,7 @@ impl Actor<'_, '_> {
         }
         let going = self.step(here, speed * self.quickening());
         self.mind.legs.left_at = self.body.feet.xz();
-        self.mind.legs.is_walking = going == Going::OnTheWay;
+        self.mind.legs.pace = if going == Going::OnTheWay { speed } else { 0.0 };
         going
     }
 
@@ -138,7 +139,7 @@ impl Actor<'_, '_> {
         self.body.velocity = (self.body.feet - before) / DT;
 
         let (here, (from, spent)) = (self.body.feet.xz(), legs.held_up);
-        let is_held_up = std::mem::take(&mut legs.is_walking) && here.distance(from) < SOMEWHERE;
+        let is_held_up = here.distance(from) < std::mem::take(&mut legs.pace) * SOMEWHERE;
         legs.held_up = if is_held_up { (from, spent + 1) } else { (here, 0) };
         if matches!(self.npc.state, NpcState::Idle { .. }) {
             legs.way = None;
