@@ -382,3 +382,44 @@ fn sim_prints_a_line_for_each_seed_in_order_and_writes_its_log() {
     );
     assert_fails_in_one_line(&["sim", "moon"], 2, "no shift `moon`");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_photo_reaches_another_player_byte_for_byte_and_outlasts_its_taker_and_its_host() {
+    let folder = tempfile::tempdir().unwrap();
+    let [save, log, taken, copy] = ["save", "log", "a.jpg", "b.jpg"]
+        .map(|name| folder.path().join(name).display().to_string());
+    let noise: Vec<u8> = (0..320 * 300u32).map(|at| (at.wrapping_mul(at) % 251) as u8).collect();
+    let encoder = jpeg_encoder::Encoder::new_file(&taken, 70).unwrap();
+    encoder.encode(&noise, 320, 300, jpeg_encoder::ColorType::Luma).unwrap();
+    let arguments = ["--save", &save, "--log", &log];
+    let (mut host, ticket) = Running::host(&arguments);
+
+    let mut ada = Running::player(&ticket, "ada");
+    let board = ada.sees("board")["id"].clone();
+    ada.ask(&json!({"do": "goto", "id": board}));
+    let photo = ada.ask(&json!({"do": "photo", "file": taken}))["id"].clone();
+    ada.ask(&json!({"do": "pin", "id": board}));
+    drop(ada.child.stdin.take());
+    assert!(ada.child.wait().unwrap().success());
+
+    let assert_is_on_the_board = |ticket: &str| {
+        let mut bo = Running::player(ticket, "bo");
+        assert!((0..1800).any(|_| bo.sees("photo")["photo"]["picture"] == "here"));
+        assert_eq!(bo.sees("photo")["photo"]["on"], board);
+        bo.ask(&json!({"do": "save_photo", "id": photo, "file": copy}));
+        assert!(fs::read(&copy).unwrap() == fs::read(&taken).unwrap());
+        fs::remove_file(&copy).unwrap();
+    };
+    assert_is_on_the_board(&ticket);
+    host.terminate();
+    let (_host, ticket) = Running::host(&arguments);
+    assert_is_on_the_board(&ticket);
+
+    let bytes = fs::metadata(&taken).unwrap().len();
+    for state in ["taken", "pinned"] {
+        let event =
+            format!(r#""photo","thing":{photo},"by":"ada","bytes":{bytes},"state":"{state}""#);
+        assert!(fs::read_to_string(&log).unwrap().contains(&event), "{event}");
+    }
+}

@@ -147,8 +147,8 @@ mod tests {
     impl Desk {
         fn new() -> Self {
             let folder = tempfile::tempdir().unwrap();
-            let game = Lobby::new(load_content(None).unwrap(), Setup::default()).host.checkpoint();
-            Self(Home(folder.path().into()), Save { listening: None, resident: None, game }, folder)
+            let save = Save::of(&Lobby::new(load_content(None).unwrap(), Setup::default()).host);
+            Self(Home(folder.path().into()), save, folder)
         }
 
         fn play(&self, level: &str) -> PathBuf {

@@ -111,12 +111,15 @@ impl HostOptions {
         mut folder: Option<SaveFolder>,
     ) -> Result<Opened, OpenError> {
         let found = folder.as_mut().map(SaveFolder::read).transpose()?.flatten();
-        let (resumed, warning) =
+        let (resumed, mut warning) =
             (found.is_some(), found.as_ref().and_then(|found| found.warning.clone()));
-        let (mut lobby, listened) = match found.zip(folder.as_ref()) {
+        let (mut lobby, listened) = match found.zip(folder.as_mut()) {
             Some((found, folder)) => {
                 let mut lobby = Lobby::resume(content, &found.save.game)
                     .map_err(|error| OpenError::Resume(folder.path().into(), error))?;
+                let (album, trouble) = folder.read_pictures(&found.save);
+                lobby.host.add_pictures(&album);
+                warning = warning.into_iter().chain(trouble).reduce(|a, b| format!("{a} {b}"));
                 lobby.resident = found.save.resident;
                 (lobby, found.save.listening)
             }

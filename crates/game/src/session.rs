@@ -148,13 +148,15 @@ impl Session {
                 client.close(Ending::Lost);
                 Playing
             }
-            (Playing | Joining, Status::Ended(Ending::Moved(ticket))) => self.follow(ticket),
+            (Playing | Joining, Status::Ended(Ending::Moved(ticket))) => {
+                self.follow(ticket, client)
+            }
             (Playing, Status::Ended(Ending::Lost | Ending::Suspended))
                 if self.hosting.is_none() =>
             {
                 match &self.standby {
                     // The old host went before it had sent the crew on. The game goes on here all the same.
-                    Some(lobby) => self.follow(lobby.ticket().unwrap_or_default()),
+                    Some(lobby) => self.follow(lobby.ticket().unwrap_or_default(), client),
                     None => Reconnecting(0),
                 }
             }
@@ -177,7 +179,7 @@ impl Session {
     ) -> Connection {
         if self.attempt.is_none() && spent.is_multiple_of(REDIAL_AFTER) {
             match self.temp.dial(self.ticket.as_deref().unwrap_or_default()) {
-                Ok(attempt) => self.attempt = Some(attempt),
+                Ok(attempt) => self.attempt.insert(attempt).inherit(client),
                 Err(why) => return Connection::Ended(why),
             }
         }
@@ -188,7 +190,7 @@ impl Session {
                 *client = attempt;
                 return Connection::Playing;
             }
-            Status::Ended(Ending::Moved(ticket)) => return self.follow(ticket),
+            Status::Ended(Ending::Moved(ticket)) => return self.follow(ticket, client),
             Status::Ended(Ending::Lost | Ending::Unreachable | Ending::Suspended) => {}
             Status::Ended(why) => return Connection::Ended(why),
             Status::Joining => self.attempt = Some(attempt),
@@ -204,11 +206,12 @@ impl Session {
     }
 
     /// Goes where the game has gone, which may be here.
-    fn follow(&mut self, ticket: String) -> Connection {
+    fn follow(&mut self, ticket: String, client: &Client) -> Connection {
         if let Some(mut lobby) =
             self.standby.take().filter(|lobby| lobby.ticket().as_ref() == Some(&ticket))
         {
-            self.attempt = Some(self.temp.enter(&mut lobby));
+            lobby.host.add_pictures(client.album());
+            self.attempt.insert(self.temp.enter(&mut lobby)).inherit(client);
             // The crew plays on even if it cannot be saved here.
             if let Some(Err(error)) = self
                 .temp

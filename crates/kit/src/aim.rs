@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{Id, Scene, call::Call, input::Look, item::Item, stage::Flags};
+use crate::{Id, Scene, call::Call, input::Look, item::Item, level::Block, stage::Flags};
 
 /// How far a ping carries, in metres.
 pub const PING_RANGE: f32 = 40.0;
@@ -49,6 +49,12 @@ impl Scene<'_> {
             .filter_map(|id| {
                 // Small things get a larger target. What holds others, or is mostly air, yields to them.
                 let margin = if self.get::<Item>(id).is_some() { 0.1 } else { 0.04 };
+                // Pinned photos lie edge to edge, and in front of the margin of what holds them.
+                if self.pin(id).is_some() {
+                    let face = self.block(id)?;
+                    let face = Block { half_size: face.half_size.with_y(1e-4), ..face };
+                    return Some((face.hit(eye, direction, range)? - 0.3, id));
+                }
                 let distance = self.block(id)?.grown(margin).hit(eye, direction, range)?;
                 let yields = self.thing(id).is_some_and(|thing| {
                     thing.surface.is_some() || thing.door.is_some() || thing.plate

@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Id;
+use crate::{Id, photo::Shot};
 
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
@@ -36,6 +36,10 @@ pub enum Verb {
     Slot(u8),
     /// A swing, and the NPC that the player saw it land on. A client makes it from [`Controls::swing`].
     Swing(Option<Id>),
+    /// Takes a photo. With no shot it is an index card; [`Client::shoot`](crate::Client::shoot) makes one.
+    Photo(Option<Shot>),
+    /// Pins the photo in hand: in the next free place on this thing, or else where the player looks.
+    Pin(Option<Id>),
 }
 
 /// Radians. Yaw 0 faces north, which is -Z, and grows to the left; pitch grows upward.

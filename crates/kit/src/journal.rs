@@ -106,6 +106,12 @@ pub enum Event {
         by: String,
         damage: f32,
     },
+    Photo {
+        thing: Id,
+        by: String,
+        bytes: usize,
+        state: &'static str,
+    },
     /// A shift's own.
     Mark {
         kind: &'static str,

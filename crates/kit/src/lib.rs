@@ -25,6 +25,7 @@ pub mod link;
 pub mod movement;
 pub mod npc;
 pub mod offer;
+pub mod photo;
 pub mod player;
 pub mod readout;
 pub mod report;

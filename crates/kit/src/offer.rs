@@ -10,6 +10,7 @@ use crate::{
     lease::{Holder, Lease},
     level::{Action, Manner},
     movement::Body,
+    photo::Snag,
     player::Vitals,
     turn::{Deed, Turn},
 };
@@ -44,6 +45,7 @@ pub enum Refusal {
     TooBig,
     /// The socket is full, or is not for what is in hand.
     DoesNotFit,
+    Photo(Snag),
 }
 
 impl<'w> Scene<'w> {
@@ -225,6 +227,7 @@ impl<'w> Scene<'w> {
             Refusal::Silent => say("silent"),
             Refusal::TooBig => say("too_big"),
             Refusal::DoesNotFit => say("does_not_fit"),
+            Refusal::Photo(snag) => snag.words(self.content),
         }
     }
 

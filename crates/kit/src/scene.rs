@@ -298,8 +298,17 @@ impl<'w> Scene<'w> {
 
     /// Whether `player` has a line of sight to `target`, whichever way they face.
     pub fn sees(&self, player: Id, target: Id) -> bool {
-        let Some(block) = self.block(target) else { return false };
-        self.is_clear(self.body(player).eye(), block.centre, self.thing_index(target))
+        let (Some(block), eye) = (self.block(target), self.body(player).eye()) else {
+            return false;
+        };
+        match self.pin(target) {
+            // It may lie within the doorway of a thin door, and its back is to whatever holds it.
+            Some(pin) => {
+                block.local(eye).y > 0.0
+                    && self.is_clear(eye, block.centre, pin.on.and_then(|on| self.thing_index(on)))
+            }
+            None => self.is_clear(eye, block.centre, self.thing_index(target)),
+        }
     }
 }
 

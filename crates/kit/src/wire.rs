@@ -17,6 +17,7 @@ use crate::{
     input::{Input, PackedLook},
     link::{Bytes, Lane, Link},
     movement::Body,
+    photo::{Edit, courier::Parcel},
     readout::Reading,
     scene::remember_stage,
     writing::Writing,
@@ -45,6 +46,8 @@ pub(crate) enum ToHost {
     Call(Call),
     Errand(Option<Job>),
     Ready(bool),
+    Edit(Edit),
+    Parcel(Parcel),
     /// For the game around the kit.
     Note(Bytes),
 }
@@ -53,6 +56,7 @@ pub(crate) enum ToHost {
 pub(crate) enum ToClient {
     Replicon(u8, Bytes),
     Welcome(Id),
+    Parcel(Parcel),
     /// For the game around the kit.
     Note(Bytes),
     Own(OwnState),
@@ -216,7 +220,7 @@ pub(crate) fn app(content: Loaded, side: impl Plugin) -> App {
         .add_plugins((RepliconSharedPlugin { auth_method: AuthMethod::None }, side))
         .add_systems(PreUpdate, bevy::ecs::message::message_update_system)
         .add_observer(remember_stage)
-        .add_plugins(crate::state::plugin);
+        .add_plugins((crate::state::plugin, crate::photo::state));
     for mechanic in &content.mechanics {
         (mechanic.state)(&mut app);
     }

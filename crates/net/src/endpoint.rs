@@ -1,11 +1,13 @@
 //! An iroh endpoint that contacts only its peers and the relays that it is given.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use iroh::{
     Endpoint, NetReportConfig, RelayConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
     endpoint::{AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, VarInt, presets},
 };
+
+use crate::window::SteadyWindow;
 
 /// The same for every version, so that two versions get far enough to say that they differ.
 pub(crate) const ALPN: &[u8] = b"oddshift";
@@ -61,6 +63,7 @@ fn transport() -> QuicTransportConfig {
         // too small for what it then writes, and it panics.
         .enable_segmentation_offload(false)
         .max_concurrent_bidi_streams(1u8.into())
-        .max_concurrent_uni_streams(0u8.into())
+        .max_concurrent_uni_streams(1u8.into())
+        .congestion_controller_factory(Arc::new(SteadyWindow))
         .build()
 }

@@ -13,6 +13,7 @@ mod lobby_key;
 mod nearby;
 mod quic_link;
 mod ticket;
+mod window;
 mod worker;
 
 pub use iroh::RelayUrl;

@@ -49,11 +49,13 @@ fn connect(dialler: &Dialler, listener: &mut Listener) -> [Box<dyn Link>; 2] {
 }
 
 #[test]
-fn a_link_carries_both_lanes_and_knows_its_peer_and_route() {
+fn a_link_carries_every_lane_and_knows_its_peer_and_route() {
     let (dialler, mut listener) = (dialler(), listen(None));
     let [mut near, mut far] = connect(&dialler, &mut listener);
     assert_carries(&mut *near, &mut *far, Lane::Reliable);
     assert_carries(&mut *near, &mut *far, Lane::Unreliable);
+    assert_carries(&mut *near, &mut *far, Lane::Bulk);
+    assert_carries(&mut *far, &mut *near, Lane::Bulk);
     assert_eq!(far.peer(), dialler.key());
     assert_ne!(near.peer(), dialler.key());
     assert_eq!([near.route().path, far.route().path], [Path::Direct; 2]);

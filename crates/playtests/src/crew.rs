@@ -12,10 +12,13 @@ use std::{
 
 use oddshift_game::{Connection, Hosting, Listening, Lobby, Network, Reception, Session, Temp};
 use oddshift_kit::{
-    Bot, Client, Scene,
+    Bot, Client, Id, Scene,
+    bot::{Pilot, Step},
     client::Introduction,
     clock::ticks,
+    level::Thing,
     link::{Conditions, Ending, Link, PeerKey, memory_link},
+    photo::Jpeg,
 };
 
 use crate::playtest::{CONTENT, Lossy};
@@ -170,9 +173,47 @@ impl Crew {
         self.members[name].client.view().unwrap().0
     }
 
+    /// In place of its bot, this player takes a photo and pins it on the nearest thing that will hold one.
+    pub fn pins_a_photo(&mut self, name: &str, jpeg: &Jpeg) -> Id {
+        let (mut pilot, mut shot) = (Pilot::default(), None);
+        for _ in 0..ticks(30.0) {
+            let client = &mut self.members.get_mut(name).unwrap().client;
+            shot = shot.or_else(|| {
+                client.shoot().ok().inspect(|shot| client.develop(*shot, jpeg.clone()))
+            });
+            let (mut controls, (scene, me)) = (client.controls.clone(), client.view().unwrap());
+            let is_fixed = |thing: &Thing| {
+                thing.door.is_none() && !thing.placed.model.groups[0].parts.is_empty()
+            };
+            let away = |id: &Id| scene.position(*id).unwrap().distance(scene.body(me).feet) as u32;
+            let near = scene
+                .things()
+                .filter(|(id, thing)| is_fixed(thing) && scene.room_of(*id) == scene.room_of(me));
+            match (
+                shot.and_then(|shot| client.photo_of(shot)),
+                near.map(|(id, _)| id).min_by_key(away),
+            ) {
+                (Some(photo), _) if scene.pin(photo).is_some() => return photo,
+                (Some(photo), Some(on)) => {
+                    _ = pilot.follow(&scene, me, Step::Pin { photo, on }, true, &mut controls)
+                }
+                _ => pilot.rest(&mut controls),
+            }
+            client.controls = controls;
+            self.tick_but_for_the_bot_of(name);
+        }
+        panic!("{name} could not pin a photo");
+    }
+
     pub fn tick(&mut self) {
-        for Member { session, client, bot, .. } in self.members.values_mut() {
-            bot.play(client);
+        self.tick_but_for_the_bot_of("");
+    }
+
+    fn tick_but_for_the_bot_of(&mut self, steered: &str) {
+        for (name, Member { session, client, bot, .. }) in &mut self.members {
+            if name != steered {
+                bot.play(client);
+            }
             client.tick();
             session.tick(client);
         }
@@ -198,8 +239,7 @@ impl Crew {
                 false
             }
         });
-        oddshift_kit::clock::seconds(
-            took.unwrap_or_else(|| panic!("it did not happen within {seconds} s")),
-        )
+        let Some(took) = took else { panic!("it did not happen within {seconds} s") };
+        oddshift_kit::clock::seconds(took)
     }
 }

@@ -5,7 +5,7 @@ use oddshift_game::{Lobby, Session, Setup, Temp, drive::Driver, find_shift};
 use oddshift_kit::{client::Introduction, content::Difficulty};
 use serde_json::{Value, json};
 
-use crate::{crew::Phone, playtest::CONTENT};
+use crate::{camera::encoded, crew::Phone, playtest::CONTENT};
 
 /// Knows nothing but the answers to its lines.
 struct Script {
@@ -297,7 +297,7 @@ fn a_line_that_cannot_be_done_says_why_and_the_next_one_works() {
     for (line, why) in [
         ("".into(), "Not a command"),
         (r#"{"do": "dance"}"#.into(), "unknown variant `dance`"),
-        (r#"{"do": "goto"}"#.into(), "missing field `id`"),
+        (r#"{"do": "goto"}"#.into(), "either `id` or `at`"),
         (r#"{"do": "press", "id": 99999}"#.into(), "There is no thing 99999"),
         (r#"{"do": "slot", "n": 4}"#.into(), "The pockets are 1 to 3"),
         (r#"{"do": "drop"}"#.into(), "Nothing is in hand"),
@@ -311,4 +311,72 @@ fn a_line_that_cannot_be_done_says_why_and_the_next_one_works() {
         );
     }
     assert!(script.on("goto", &rod));
+}
+
+#[test]
+fn a_note_is_read_photographed_pinned_captioned_linked_and_torn_up() {
+    let shift = find_shift(&CONTENT, "proving_ground").ok();
+    let mut script = Script::new(Setup { shift, players: 1, bots: Some(0), ..default() });
+    let (note, board) = (script.named("test_memo"), script.named("Photo board"));
+    let thing = serde_json::from_value(note.clone()).unwrap();
+    oddshift_kit::host::write(
+        script.driver.session.lobby().unwrap().host.world_mut(),
+        thing,
+        "a = 12",
+    );
+    assert_eq!(script.look()["text"], json!([]));
+    assert!(script.on("goto", &note));
+    assert_eq!(script.look()["text"], json!([{"id": note, "text": "a = 12", "heard": false}]));
+
+    let photos = [(); 2].map(|()| {
+        let photo = script.line(r#"{"do": "photo"}"#)["id"].clone();
+        assert_eq!(script.look()["me"]["hand"], photo);
+        assert!(script.on("goto", &board) && script.on("pin", &board));
+        script.wait(2.0);
+        photo
+    });
+    let mut does = |line: Value| {
+        assert_eq!(script.line(&line.to_string()), json!({"ok": true}));
+        script.wait(0.2);
+        script.thing(|thing| thing["id"] == photos[0])["photo"].clone()
+    };
+    does(json!({"do": "caption", "id": photos[0], "text": "The clock"}));
+    assert_eq!(
+        does(json!({"do": "link", "id": photos[0], "to": photos[1]})),
+        json!({"by": "ada", "picture": "card", "bytes": null, "pinned": true, "on": board, "normal": [-1.0, 0.0, 0.0],
+            "caption": "The clock", "links": [photos[1]], "evidence": [{"id": note, "text": "a = 12"}]})
+    );
+    assert_eq!(does(json!({"do": "unlink", "id": photos[1], "to": photos[0]}))["links"], json!([]));
+    assert_eq!(
+        does(json!({"do": "hide_photos", "by": "ada"})),
+        json!({"by": "ada", "picture": "hidden"})
+    );
+    assert!(does(json!({"do": "tear", "id": photos[0]})).is_null());
+}
+
+#[test]
+fn a_file_that_cannot_be_a_photo_is_refused_by_its_fault_and_costs_no_shot() {
+    let (mut script, folder) = (Script::new(default()), tempfile::tempdir().unwrap());
+    let claiming = |width: u16, height: u16| {
+        let mut bytes = encoded(1, 8);
+        let frame = bytes.windows(2).position(|pair| pair == [0xff, 0xc0]).unwrap();
+        bytes.splice(frame + 5..frame + 9, [height, width].into_iter().flat_map(u16::to_be_bytes));
+        bytes
+    };
+    let mut photo = |bytes: Vec<u8>| {
+        let file = folder.path().join("a.jpg");
+        std::fs::write(&file, bytes).unwrap();
+        script.line(&json!({"do": "photo", "file": file}).to_string())
+    };
+    for (bytes, why) in [
+        (encoded(1, 80), "That picture is too large: the most is 64 KiB"),
+        (b"GIF89a".into(), "That picture is not a whole JPEG"),
+        (encoded(1, 8)[..4000].into(), "That picture is not a whole JPEG"),
+        (claiming(30000, 30000), "That picture's dimensions are false, or beyond 960 by 720"),
+        (claiming(800, 600), "That picture's dimensions are false, or beyond 960 by 720"),
+    ] {
+        assert_eq!(photo(bytes), json!({"ok": false, "why": why}));
+    }
+    assert_eq!(photo(encoded(1, 8))["ok"], true);
+    assert_eq!(photo(encoded(2, 8))["why"], "The camera is winding on: one photo every 2 seconds");
 }

@@ -2,15 +2,20 @@
 
 use oddshift_game::{Connection, Lobby, Setup, load_content};
 use oddshift_kit::{
-    Scene,
+    Id, Scene,
     dice::{Dice, dice},
     link::Ending,
+    photo::{Jpeg, Markings},
     save::Checkpoint,
     stage::Outcome,
 };
 use rand::RngExt;
 
-use crate::{crew::Crew, playtest::CONTENT};
+use crate::{
+    camera::{self, shows},
+    crew::Crew,
+    playtest::CONTENT,
+};
 
 /// A lobby for each built-in shift that starts it when three have joined, and dice for the test.
 fn each_shift() -> impl Iterator<Item = (Lobby, Dice)> {
@@ -34,13 +39,27 @@ fn each_shift() -> impl Iterator<Item = (Lobby, Dice)> {
     })
 }
 
-fn served(lobby: Lobby) -> Crew {
+/// Three on a dedicated host, and a photo that one of them has pinned.
+fn served(lobby: Lobby) -> (Crew, (Id, Jpeg)) {
     let mut crew = Crew::default();
     crew.serve(lobby);
     for name in ["ada", "bo", "cy"] {
         assert_eq!(crew.join(name, "dedicated"), Connection::Playing);
     }
-    crew
+    let photo = pinned_by(&mut crew, "ada");
+    (crew, photo)
+}
+
+fn pinned_by(crew: &mut Crew, name: &str) -> (Id, Jpeg) {
+    crew.wait_until(2.0, |crew| {
+        crew.members[name].client.view().is_some_and(|(scene, _)| !scene.level.is_lobby)
+    });
+    let jpeg = camera::picture(1, 20);
+    (crew.pins_a_photo(name, &jpeg), jpeg)
+}
+
+fn all_see(crew: &Crew, (photo, jpeg): &(Id, Jpeg)) -> bool {
+    crew.members.values().all(|member| shows(&member.client, *photo, jpeg))
 }
 
 /// The discrete state that a scene shows.
@@ -49,12 +68,15 @@ fn picture(scene: &Scene) -> Vec<String> {
         format!("{id} {:?} {:?} {:?}", scene.flags(id), scene.lease(id), scene.turn(id))
     });
     let items = scene.items().map(|(id, item)| format!("{id} {item:?}"));
+    let photos = scene.photos().map(|(id, photo)| {
+        format!("{id} {photo:?} {:?} {:?}", scene.pin(id), scene.get::<Markings>(id))
+    });
     let players =
         scene.players().map(|(id, player)| format!("{id} {player:?} {}", scene.is_standing(id)));
     let script = &scene.level.script;
     let signals = (0..script.signals.len()).map(|signal| scene.signal(signal).to_string());
     let meters = (0..script.meters.len()).map(|meter| scene.meter(meter).to_string());
-    things.chain(items).chain(players).chain(signals).chain(meters).collect()
+    things.chain(items).chain(photos).chain(players).chain(signals).chain(meters).collect()
 }
 
 fn assert_is_won(crew: &mut Crew, name: &str) {
@@ -67,7 +89,7 @@ fn assert_is_won(crew: &mut Crew, name: &str) {
 #[test]
 fn a_late_joiner_is_in_within_a_second_and_a_half_and_sees_what_the_others_see() {
     for (lobby, mut dice) in each_shift() {
-        let mut crew = served(lobby);
+        let (mut crew, photo) = served(lobby);
         for name in ["di", "ed", "flo", "gus"] {
             crew.wait(dice.random_range(5.0..25.0));
             let before = crew.dedicated.as_ref().unwrap().host.scene().now;
@@ -79,6 +101,7 @@ fn a_late_joiner_is_in_within_a_second_and_a_half_and_sees_what_the_others_see()
                 let truth = picture(&crew.dedicated.as_ref().unwrap().host.scene());
                 picture(&crew.seen_by(name)) == truth && picture(&crew.seen_by("ada")) == truth
             });
+            crew.wait_until(2.0, |crew| all_see(crew, &photo));
         }
     }
 }
@@ -86,14 +109,15 @@ fn a_late_joiner_is_in_within_a_second_and_a_half_and_sees_what_the_others_see()
 #[test]
 fn saving_and_resuming_at_random_ticks_keeps_all_state_and_the_shift_is_still_won() {
     for (lobby, mut dice) in each_shift() {
-        let mut crew = served(lobby);
+        let (mut crew, photo) = served(lobby);
         for _ in 0..12 {
             crew.wait(dice.random_range(2.0..20.0));
             let mut old = crew.dedicated.take().unwrap();
             let (shown, saved) = (picture(&old.host.scene()), old.host.checkpoint());
             let stored: Checkpoint =
                 serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
-            let resumed = Lobby::resume(CONTENT.clone(), &stored).unwrap();
+            let mut resumed = Lobby::resume(CONTENT.clone(), &stored).unwrap();
+            resumed.host.add_pictures(old.host.album());
 
             let again = resumed.host.checkpoint();
             assert_eq!((&again.entities, &again.resources), (&saved.entities, &saved.resources));
@@ -103,6 +127,7 @@ fn saving_and_resuming_at_random_ticks_keeps_all_state_and_the_shift_is_still_wo
         }
         crew.wait(2.0);
         assert_eq!(crew.seen_by("ada").crew(), 3);
+        assert!(all_see(&crew, &photo));
         assert_is_won(&mut crew, "ada");
     }
 }
@@ -115,6 +140,7 @@ fn a_hand_over_keeps_all_state_takes_under_five_seconds_and_the_shift_is_still_w
         for name in ["bo", "cy", "di", "ed"] {
             crew.join(name, "ada");
         }
+        let photo = pinned_by(&mut crew, "ada");
         for _ in 0..3 {
             crew.wait(dice.random_range(10.0..30.0));
             let hosts = |crew: &Crew| {
@@ -146,6 +172,7 @@ fn a_hand_over_keeps_all_state_takes_under_five_seconds_and_the_shift_is_still_w
                         .all(|member| member.session.ticket() == Some(new.clone()))
             );
             assert_eq!(crew.seen_by(&new).crew(), crew.members.len());
+            assert!(all_see(&crew, &photo));
         }
         let last = crew.members.keys().next().unwrap().clone();
         assert_is_won(&mut crew, &last);

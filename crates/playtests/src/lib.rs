@@ -1,6 +1,7 @@
 //! Every test that needs a host and clients, as one test binary. Each reads as what players do.
 #![cfg(test)]
 
+mod camera;
 mod crew;
 mod npcs;
 mod playtest;
@@ -17,6 +18,8 @@ mod items;
 mod leases;
 mod lobby;
 mod movement;
+mod photos;
+mod pictures;
 mod reactor;
 mod rejoining;
 mod saves;

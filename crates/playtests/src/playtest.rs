@@ -61,7 +61,7 @@ impl Link for Lossy {
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
                 .is_ok()
         };
-        if lane == Lane::Reliable || !lose() {
+        if lane != Lane::Unreliable || !lose() {
             self.0.send(lane, message);
         }
     }
@@ -135,6 +135,21 @@ impl Playtest {
         let status = |game: &Self| game.members.last().unwrap().client.status();
         self.wait_until(5.0, |game| status(game) != Status::Joining);
         status(self)
+    }
+
+    /// Plays `name` by this client. One that it replaces passes its pictures on, as in a session.
+    pub fn seat(&mut self, name: &str, mut client: Client) {
+        if self.members.iter().any(|member| member.name == name) {
+            client.inherit(&self.unseat(name));
+        }
+        self.members.push(Member { name: name.into(), client, to_lose: default() });
+        self.wait_until(5.0, |game| game.client(name).status() == Status::Playing);
+    }
+
+    /// Stops running a player's client, and leaves its link as it is.
+    pub fn unseat(&mut self, name: &str) -> Client {
+        let index = self.player(name).index;
+        self.members.remove(index).client
     }
 
     pub fn leave(&mut self, name: &str) {
@@ -249,21 +264,37 @@ pub struct Playing<'a> {
 }
 
 impl Playing<'_> {
+    pub fn client(&mut self) -> &mut Client {
+        &mut self.game.members[self.index].client
+    }
+
     pub fn controls(&mut self) -> &mut Controls {
-        &mut self.game.members[self.index].client.controls
+        &mut self.client().controls
+    }
+
+    /// Does a step as a bot would, until this player sees that it is `done`.
+    #[track_caller]
+    pub fn carries_out(&mut self, step: Step, done: impl Fn(&Scene) -> bool) -> &mut Self {
+        self.steer(step, true, |scene, _| done(scene))
     }
 
     #[track_caller]
     fn follow(&mut self, step: Step) -> &mut Self {
+        self.steer(step, false, |_, going| going == Going::There)
+    }
+
+    #[track_caller]
+    fn steer(&mut self, step: Step, act: bool, done: impl Fn(&Scene, Going) -> bool) -> &mut Self {
         let mut pilot = Pilot::default();
         for _ in 0..ticks(90.0) {
             let client = &mut self.game.members[self.index].client;
             let mut controls = client.controls.clone();
             let (scene, me) = client.view().unwrap();
-            let going = pilot.follow(&scene, me, step, false, &mut controls);
+            let going = pilot.follow(&scene, me, step, act, &mut controls);
+            let is_done = done(&scene, going);
             client.controls = controls;
             self.game.tick();
-            if going == Going::There {
+            if is_done {
                 return self.wait(0.5);
             }
         }

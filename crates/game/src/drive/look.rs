@@ -4,8 +4,11 @@ use bevy::prelude::*;
 use oddshift_kit::{
     Client, Id, Scene,
     call::{Call, Calling, Errand},
+    client::Print,
     item::{Item, POCKETS},
     link::Path,
+    npc::{Beat, Npc, NpcState},
+    photo::Photo,
     player::{Presence, Vitals},
     readout::Shown,
     report::Report,
@@ -37,31 +40,33 @@ pub(super) fn look(client: &Client, session: &crate::Session, scene: &Scene, me:
     let mut own = player(scene, me);
     own["hand"] = json!(scene.hand(me));
     own["slots"] = (0..POCKETS).map(|pocket| json!(scene.pocket(me, pocket))).collect();
+    own["hidden"] = scene.is_hidden(me).into();
     own["hazard"] = json!(scene.room_of(me).map(|room| scene.hazard(room)));
     let objectives: Vec<_> = (scene.open_objectives())
         .map(|(_, open)| json!({ "id": scene.level.script.signals[open.signal].id, "text": open.text, "hint": open.hint }))
         .collect();
     json!({
-        "level": scene.level.id,
-        "ticket": session.ticket(),
-        "hosting": session.lobby().is_some(),
-        "bot_offered": session.is_offered_a_bot(client),
-        "seconds": rounded(scene.seconds()),
-        "outcome": scene.stage.ended.map(|(outcome, _)| outcome.name()),
-        "report": scene.get::<Report>(scene.stage_id),
-        "notice": scene.get::<Notice>(scene.stage_id).and_then(|notice| Some(&notice.0.as_ref()?.0)),
-        "objective": objectives.first().map(|first| &first["text"]),
-        "objectives": objectives,
-        "prompt": prompt.map(|prompt| prompt.unwrap_or_else(|why| why)).filter(|words| !words.is_empty()).or(told.clone()),
-        "told": told,
-        "text": text(client, scene, me),
-        "chat": [],
-        "me": own,
-        "players": scene.players().filter(|(id, _)| *id != me).map(|(id, _)| player(scene, id)).collect::<Value>(),
-        "things": (scene.things().map(|(id, _)| id).chain(scene.items().map(|(id, _)| id)))
-            .map(|id| thing(scene, id))
-            .collect::<Value>(),
-    })
+           "level": scene.level.id,
+           "ticket": session.ticket(),
+           "hosting": session.lobby().is_some(),
+           "bot_offered": session.is_offered_a_bot(client),
+           "seconds": rounded(scene.seconds()),
+           "outcome": scene.stage.ended.map(|(outcome, _)| outcome.name()),
+           "report": scene.get::<Report>(scene.stage_id),
+           "notice": scene.get::<Notice>(scene.stage_id).and_then(|notice| Some(&notice.0.as_ref()?.0)),
+           "objective": objectives.first().map(|first| &first["text"]),
+           "objectives": objectives,
+           "prompt": prompt.map(|prompt| prompt.unwrap_or_else(|why| why)).filter(|words| !words.is_empty()).or(told.clone()),
+           "told": told,
+           "text": text(client, scene, me),
+           "chat": [],
+           "me": own,
+           "players": scene.players().filter(|(id, _)| *id != me).map(|(id, _)| player(scene, id)).collect::<Value>(),
+           "npcs": scene.npcs().map(|(id, own)| npc(scene, me, id, own)).collect::<Value>(),
+    "things": (scene.things().map(|(id, _)| id).chain(scene.items().map(|(id, _)| id)))
+               .map(|id| thing(client, scene, id))
+               .collect::<Value>(),
+       })
 }
 
 fn player(scene: &Scene, id: Id) -> Value {
@@ -90,7 +95,49 @@ fn player(scene: &Scene, id: Id) -> Value {
     })
 }
 
-fn thing(scene: &Scene, id: Id) -> Value {
+fn npc(scene: &Scene, me: Id, id: Id, npc: &Npc) -> Value {
+    let (attack, beat) = match npc.state {
+        NpcState::Attacking { attack, beat, .. } => (Some(attack.name()), Some(beat)),
+        _ => (None, None),
+    };
+    json!({
+        "id": id,
+        "name": scene.name(id),
+        "role": scene.npc_kind(id).map(|kind| kind.role.name()),
+        "pos": point(scene.body(id).feet),
+        "room": room_id(scene, id),
+        "in_sight": scene.sees(me, id),
+        "health": (npc.health * 100.0).ceil() as u8,
+        "can_be_harmed": scene.can_be_harmed(id),
+        "state": npc.state.name(),
+        "target": npc.state.target().map(|target| scene.name(target)),
+        "attack": attack,
+        "winding_up": matches!(beat, Some(Beat::WindingUp { .. })),
+    })
+}
+
+fn photo(client: &Client, scene: &Scene, id: Id, photo: &Photo) -> Value {
+    let (picture, bytes) = match client.print(id) {
+        Print::Picture(jpeg) => ("here", Some(jpeg.bytes().len())),
+        Print::Coming => ("coming", None),
+        Print::Card => ("card", None),
+        Print::Hidden => return json!({ "by": photo.taker, "picture": "hidden" }),
+    };
+    let evidence = photo.evidence.iter().map(|seen| json!({ "id": seen.thing, "text": seen.text }));
+    json!({
+        "by": photo.taker,
+        "picture": picture,
+        "bytes": bytes,
+        "pinned": scene.pin(id).is_some(),
+        "on": scene.pin(id).and_then(|pin| pin.on),
+        "normal": scene.hanging(id).map(|spot| point(spot.turned * Vec3::Y)),
+        "caption": scene.caption(id),
+        "links": scene.tied_to(id),
+        "evidence": evidence.collect::<Value>(),
+    })
+}
+
+fn thing(client: &Client, scene: &Scene, id: Id) -> Value {
     let (lease, turn) = (scene.lease(id), scene.turn(id));
     let mut value = json!({
         "id": id,
@@ -107,16 +154,22 @@ fn thing(scene: &Scene, id: Id) -> Value {
         value["tags"] = json!(thing.tags);
         value["flags"] = set.map(|(name, _)| json!(name)).collect();
         value["state"] = turn.state(scene.flags(id).has(Flags::ON)).into();
+        if thing.socket.is_some() {
+            value["socketed"] = json!(scene.socketed(id));
+        }
     }
     if let Some((item, kind)) = scene.get::<Item>(id).zip(scene.item_kind(id)) {
         value["tags"] = json!(kind.tags);
         value["item"] = item.state.name().into();
         value["holder"] = json!(item.state.owner().map(|owner| scene.name(owner)));
     }
+    if let Some(own) = scene.get(id) {
+        value["photo"] = photo(client, scene, id, own);
+    }
     value
 }
 
-/// What the screens in sight say.
+/// What the screens and writings in sight say, and what has been read out.
 fn text(client: &Client, scene: &Scene, me: Id) -> Vec<Value> {
     let mut texts = Vec::new();
     for reading in client.readings() {
@@ -124,6 +177,11 @@ fn text(client: &Client, scene: &Scene, me: Id) -> Vec<Value> {
         texts.push(json!({ "id": screen, "text": reading.words(scene) }));
         if let (Shown::Needle { at, low, high }, Some(text)) = (reading.shows, texts.last_mut()) {
             text["needle"] = json!({ "at": at, "low": low, "high": high });
+        }
+    }
+    for (id, _) in scene.things() {
+        if let Some(text) = scene.known(id) {
+            texts.push(json!({ "id": id, "text": text, "heard": scene.writing(id).is_none() }));
         }
     }
     for (id, thing) in scene.things().filter(|(id, _)| scene.can_reach(me, *id, LEGIBLE).is_ok()) {

@@ -1,6 +1,9 @@
 //! One player steered by JSON lines, with a player's powers and knowledge and no more.
 
 mod look;
+mod photos;
+
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 use oddshift_kit::{
@@ -11,10 +14,12 @@ use oddshift_kit::{
     input::{Look, Verb},
     item::POCKETS,
     offer::Refusal,
+    photo::Edit,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::photos::Shooting;
 use crate::{Connection, Session};
 
 /// How long a `goto` may stand at a locked door, and how long it may take in all.
@@ -25,16 +30,27 @@ const GOTO_WITHIN: Tick = ticks(120.0);
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 enum Command {
     Look {},
-    Goto { id: Id },
+    Goto { id: Option<Id>, at: Option<[f32; 3]> },
+    Face { id: Option<Id>, at: Option<[f32; 3]> },
+    Crouch { down: Option<bool> },
+    Swing { id: Option<Id> },
     Press { id: Id },
     Release {},
     Drop {},
-    Throw {},
+    Throw { id: Option<Id> },
     Slot { n: u8 },
     Ping { id: Option<Id>, at: Option<[f32; 3]> },
     Wait { seconds: f32 },
     Ready { ready: Option<bool> },
     AskForBot {},
+    Photo { file: Option<PathBuf> },
+    Pin { id: Option<Id>, at: Option<[f32; 3]> },
+    SavePhoto { id: Id, file: PathBuf },
+    Caption { id: Id, text: String },
+    Link { id: Id, to: Id },
+    Unlink { id: Id, to: Id },
+    Tear { id: Id },
+    HidePhotos { by: String, hidden: Option<bool> },
 }
 
 pub struct Driver {
@@ -55,6 +71,7 @@ enum State {
     },
     /// Answers after so many ticks.
     Waiting(Tick),
+    Shooting(Shooting),
 }
 
 /// What a command has come to: more fields for its answer, or why it failed. None while it goes on.
@@ -62,6 +79,10 @@ type Outcome = Option<Result<Value, String>>;
 
 fn done() -> Outcome {
     Some(Ok(json!({})))
+}
+
+fn refused(client: &Client, why: Refusal) -> String {
+    client.view().map(|(scene, _)| scene.refusal_words(why)).unwrap_or_default()
 }
 
 fn answer(outcome: Result<Value, String>) -> Value {
@@ -94,6 +115,7 @@ impl Driver {
             (Connection::Ended(why), _) => Some(Err(why.to_string())),
             (Connection::Playing, State::Joining | State::Waiting(0)) => done(),
             (Connection::Playing, State::Going { .. }) => self.go(),
+            (Connection::Playing, State::Shooting(shooting)) => shooting.wait(&self.client),
             (_, State::Waiting(left)) => {
                 *left = left.saturating_sub(1);
                 None
@@ -121,14 +143,25 @@ impl Driver {
         let (scene, me) = self.client.view().ok_or("Not in the game yet")?;
         let known = |id: Id| scene.position(id).ok_or(format!("There is no thing {id}"));
         let in_hand = || scene.hand(me).ok_or("Nothing is in hand");
+        let toward = |id: Option<Id>, at: Option<[f32; 3]>| {
+            let point = match (id, at.map(Vec3::from)) {
+                (Some(id), None) => known(id)?,
+                (None, Some(at)) if at.is_finite() => at,
+                _ => return Err("It needs either `id` or `at`".to_owned()),
+            };
+            Ok(Look::along(point - scene.body(me).eye()))
+        };
         let mut controls = self.client.controls.clone();
         match command {
             Command::Look {} => {
                 return Ok(Some(look::look(&self.client, &self.session, &scene, me)));
             }
-            Command::Goto { id } => {
-                known(id)?;
-                let step = goal(&scene, me, id)?;
+            Command::Goto { id, at } => {
+                toward(id, at)?;
+                let step = match id {
+                    Some(id) => goal(&scene, me, id)?,
+                    None => Step::Stand(Vec3::from(at.unwrap_or_default()).with_y(0.0)),
+                };
                 self.state = State::Going { step, stage: scene.stage_id, spent: 0, barred: 0 };
                 return Ok(None);
             }
@@ -137,7 +170,7 @@ impl Driver {
                 return Ok(None);
             }
             Command::Press { id } => {
-                controls.look = Look::along(known(id)? - scene.body(me).eye());
+                controls.look = toward(Some(id), None)?;
                 if controls.using {
                     // The button has to come up before it can go down again.
                     self.client.controls.using = false;
@@ -154,7 +187,16 @@ impl Driver {
             }
             Command::Release {} => controls.using = false,
             Command::Drop {} => controls.verbs.push_back(in_hand().map(|_| Verb::Drop)?),
-            Command::Throw {} => controls.verbs.push_back(in_hand().map(|_| Verb::Throw)?),
+            Command::Throw { id } => {
+                controls.look = id.map_or(Ok(controls.look), |_| toward(id, None))?;
+                controls.verbs.push_back(in_hand().map(|_| Verb::Throw)?);
+            }
+            Command::Swing { id } => {
+                controls.look = id.map_or(Ok(controls.look), |_| toward(id, None))?;
+                controls.swing = true;
+            }
+            Command::Face { id, at } => controls.look = toward(id, at)?,
+            Command::Crouch { down } => controls.crouch = down.unwrap_or(true),
             Command::Slot { n: n @ 1..=POCKETS } => controls.verbs.push_back(Verb::Slot(n - 1)),
             Command::Slot { .. } => return Err(format!("The pockets are 1 to {POCKETS}")),
             Command::Ping { id: Some(id), at: None } => {
@@ -169,9 +211,34 @@ impl Driver {
                 self.client.call(call);
             }
             Command::Ping { .. } => return Err("A ping needs either `id` or `at`".into()),
+            Command::Photo { file } => {
+                self.state = State::Shooting(Shooting::begin(&mut self.client, file.as_deref())?);
+                return Ok(None);
+            }
+            Command::Pin { id, at } => {
+                controls.look = toward(id, at)?;
+                (id.map_or_else(
+                    || scene.pin_spot(me, controls.look),
+                    |on| scene.free_spot(me, on),
+                ))
+                .map_err(|why| scene.refusal_words(why))?;
+                controls.verbs.push_back(Verb::Pin(id));
+            }
+            Command::SavePhoto { id, file } => photos::save(&self.client, &scene, id, &file)?,
+            Command::Caption { id, text } => self.edit(Edit::Caption(id, text))?,
+            Command::Link { id, to } => self.edit(Edit::Tie(id, to))?,
+            Command::Unlink { id, to } => self.edit(Edit::Untie(id, to))?,
+            Command::Tear { id } => self.edit(Edit::Tear(id))?,
+            Command::HidePhotos { by, hidden } => {
+                self.client.hide_photos_of(&by, hidden.unwrap_or(true))
+            }
         }
         self.client.controls = controls;
         Ok(Some(json!({})))
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), String> {
+        self.client.edit(edit).map_err(|why| refused(&self.client, why))
     }
 
     fn go(&mut self) -> Outcome {

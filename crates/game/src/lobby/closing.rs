@@ -13,12 +13,17 @@ use crate::{note::Note, saves::Saver};
 /// How long a successor may take to open a lobby before the next is asked.
 const SUCCESSOR_WITHIN: Tick = ticks(6.0);
 
+/// How long the first successor is given to be sent the pictures that it lacks.
+const PICTURES_WITHIN: Tick = ticks(2.0);
+
 #[derive(Default)]
 pub(super) enum Closing {
     #[default]
     Open,
     /// The next tick lets the quitter go, so that what the shift needs stays in it.
-    Asked,
+    Asked {
+        since: Tick,
+    },
     /// The checkpoint is with the last of `successors`. Only now has it left the host.
     Offered {
         successors: Vec<Id>,
@@ -40,7 +45,7 @@ impl Lobby {
     pub fn close(&mut self) {
         match self.closing {
             Closing::Open if self.successors().is_empty() => self.shut(&Ending::HostLeft),
-            Closing::Open => self.closing = Closing::Asked,
+            Closing::Open => self.closing = Closing::Asked { since: self.age },
             _ => {}
         }
     }
@@ -55,7 +60,8 @@ impl Lobby {
         self.saver.iter_mut().for_each(Saver::finish);
     }
 
-    /// Those who play from another process, the best last: people before bots, direct before relayed, near before far.
+    /// Those who play from another process, the best last: people before bots, those with every
+    /// picture before those with fewer, direct before relayed, near before far.
     fn successors(&self) -> Vec<Id> {
         let scene = self.host.scene();
         let routed = scene
@@ -63,7 +69,8 @@ impl Lobby {
             .filter_map(|(id, player)| Some((player.bot, scene.get::<Presence>(id)?.route?, id)));
         let mut remote: Vec<_> = routed.filter(|(_, route, _)| route.path != Path::Local).collect();
         remote.sort_by_key(|(bot, route, id)| {
-            std::cmp::Reverse((*bot, route.path == Path::Relayed, route.round_trip_ms, *id))
+            let owed = self.host.pictures_owed(*id);
+            std::cmp::Reverse((*bot, owed, route.path == Path::Relayed, route.round_trip_ms, *id))
         });
         remote.into_iter().map(|(.., id)| id).collect()
     }
@@ -71,7 +78,14 @@ impl Lobby {
     pub(super) fn go_on_closing(&mut self) {
         match &self.closing {
             Closing::Open | Closing::Closed => {}
-            Closing::Asked => self.offer(self.successors()),
+            Closing::Asked { since } => {
+                let successors = self.successors();
+                let is_owed =
+                    successors.last().is_some_and(|first| self.host.pictures_owed(*first) > 0);
+                if !is_owed || self.age - since >= PICTURES_WITHIN {
+                    self.offer(successors);
+                }
+            }
             Closing::Offered { since, .. } => {
                 if self.age - since >= SUCCESSOR_WITHIN
                     || !self.successors().into_iter().any(|player| self.has_asked(player))

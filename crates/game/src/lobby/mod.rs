@@ -129,7 +129,7 @@ impl Lobby {
 
     fn save(&self) -> Save {
         let listening = self.reception.as_ref().and_then(|reception| reception.listening());
-        Save { listening, resident: self.resident.clone(), game: self.host.checkpoint() }
+        Save { listening, resident: self.resident.clone(), ..Save::of(&self.host) }
     }
 
     fn save_now(&self) {

@@ -5,6 +5,7 @@
 
 mod jobs;
 mod peril;
+mod photographer;
 mod pilot;
 mod plan;
 

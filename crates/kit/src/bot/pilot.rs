@@ -70,6 +70,11 @@ impl Pilot {
         act: bool,
         controls: &mut Controls,
     ) -> Going {
+        match step {
+            Step::Photograph(thing) => return self.photograph(scene, me, thing, act, controls),
+            Step::Pin { photo, on } => return self.pin(scene, me, (photo, on), act, controls),
+            _ => {}
+        }
         self.age += 1;
         (controls.walk, controls.sprint, controls.using) = (Vec2::ZERO, false, false);
         if let Step::Use { tool: Some(tool), .. } = step {
@@ -246,7 +251,8 @@ impl Leg {
             (Some(door), _) => scene.level.doors[door].approach(room),
             (None, Step::Stand(at)) => at.xz(),
             (None, Step::Fight(npc)) => scene.body(npc).feet.xz(),
-            (None, Step::Use { target, .. } | Step::Keep(target) | Step::Attend(target)) => {
+            (None, _) => {
+                let target = step.target()?;
                 match scene.thing(target) {
                     Some(thing) => thing
                         .door
@@ -276,7 +282,7 @@ fn steer(controls: &mut Controls, way: Vec2) {
 }
 
 /// Turns toward a direction, and says whether it is now faced.
-fn face(controls: &mut Controls, direction: Vec3) -> bool {
+pub(super) fn face(controls: &mut Controls, direction: Vec3) -> bool {
     use std::f32::consts::{PI, TAU};
     let (look, wanted) = (&mut controls.look, Look::along(direction));
     let turn =

@@ -36,6 +36,10 @@ pub enum Step {
     Stand(Vec3),
     /// Swing at this NPC.
     Fight(Id),
+    /// Take a photo of the writing on this.
+    Photograph(Id),
+    /// Pin this photo in the next free place on a thing.
+    Pin { photo: Id, on: Id },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +56,9 @@ impl Step {
             Self::Use { target, .. }
             | Self::Keep(target)
             | Self::Attend(target)
-            | Self::Fight(target) => Some(target),
+            | Self::Fight(target)
+            | Self::Photograph(target)
+            | Self::Pin { on: target, .. } => Some(target),
             Self::Stand(_) => None,
         }
     }
@@ -359,10 +365,8 @@ pub fn route(scene: &Scene, who: Id, step: Step) -> Option<crate::level::Route> 
     };
     let (at, rooms) = match step {
         Step::Stand(at) => (at, vec![scene.level.room_at(at)?]),
-        Step::Use { target, .. }
-        | Step::Keep(target)
-        | Step::Attend(target)
-        | Step::Fight(target) => {
+        _ => {
+            let target = step.target()?;
             let sides = scene
                 .thing(target)
                 .and_then(|thing| thing.door)

@@ -1,5 +1,6 @@
 //! One player's side of the game: it sends intent, predicts its own movement and mirrors the rest.
 
+mod album;
 mod prediction;
 mod trail;
 
@@ -8,8 +9,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-pub use self::prediction::Corrections;
-use self::{prediction::Prediction, trail::Trails};
+use self::{album::Darkroom, prediction::Prediction, trail::Trails};
+pub use self::{album::Print, prediction::Corrections};
 use crate::{
     Content, Id, Scene, VERSION,
     call::{Call, Job},
@@ -78,6 +79,7 @@ pub struct Client {
     swing: Option<(Tick, Tick)>,
     heard_at: Tick,
     notes: Vec<Bytes>,
+    darkroom: Darkroom,
 }
 
 impl Client {
@@ -89,6 +91,7 @@ impl Client {
         app.world_mut().resource_mut::<NextState<ClientState>>().set(ClientState::Connected);
         Self {
             controls: default(),
+            darkroom: Darkroom::new(link.route()),
             world: wire::into_world(app),
             link,
             outbox: default(),
@@ -121,6 +124,7 @@ impl Client {
         if self.age.is_multiple_of(SEND_EVERY) {
             self.send();
         }
+        self.send_pictures();
     }
 
     pub fn status(&self) -> Status {
@@ -183,9 +187,12 @@ impl Client {
         self.trails.pose(&self.world, id, share)
     }
 
-    /// Whether the host has confirmed every verb and press so far, so that leaving now loses none.
+    /// Whether the host has confirmed every verb, press and picture so far, so that leaving now loses none.
     pub fn is_heard(&self) -> bool {
-        self.controls.verbs.is_empty() && !self.controls.swing && self.prediction.is_steady()
+        self.controls.verbs.is_empty()
+            && !self.controls.swing
+            && self.prediction.is_steady()
+            && self.darkroom.is_done()
     }
 
     pub fn corrections(&self) -> Corrections {
@@ -240,7 +247,11 @@ impl Client {
                     }
                     ToClient::Replicon(..) => return self.link.close(Ending::Garbled),
                     ToClient::Note(note) => self.notes.push(note),
-                    ToClient::Welcome(id) => self.me = Some(id),
+                    ToClient::Welcome(id) => {
+                        self.me = Some(id);
+                        self.darkroom.declare();
+                    }
+                    ToClient::Parcel(parcel) => self.darkroom.receive(parcel),
                     ToClient::Own(state)
                         if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
                     ToClient::Own(state) => own = Some(state),

@@ -112,7 +112,7 @@ pub struct Loaded(pub Arc<Content>);
 impl Content {
     /// Lays `packs` over the kit's own, in order.
     pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
-        let own = crate::pack!("kit": "colours.toml", "words.toml", "key_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml");
+        let own = crate::pack!("kit": "colours.toml", "words.toml", "key_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
         let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
         let mut notes = Notes::default();
         let definitions = read::packs(&packs, &mut notes);

@@ -166,7 +166,7 @@ pub(super) fn rotation(degrees: [f32; 3]) -> Quat {
 
 impl Shape {
     /// Opposite corners of the box around it. Marks, lights and effects take up no room.
-    fn corners(&self) -> Option<(Vec3, Vec3)> {
+    pub(crate) fn corners(&self) -> Option<(Vec3, Vec3)> {
         let both = |half: Vec3| Some((-half, half));
         let widest = |a: (Vec3, Vec3), b: (Vec3, Vec3)| (a.0.min(b.0), a.1.max(b.1));
         match self {

@@ -89,6 +89,7 @@ pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), Resu
     world.query::<&mut Intent>().iter_mut(world).for_each(|mut intent| intent.heard = saved.tick);
     if !remap.is_same {
         rescue(world);
+        super::photos::rehang(world);
     }
     super::physics::resume(world);
     Ok(())

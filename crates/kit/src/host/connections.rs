@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-use super::{calls, inputs::Intent, now, roll, scene, writings::Legible};
+use super::{calls, inputs::Intent, now, photos, pictures::Supply, roll, scene, writings::Legible};
 use crate::{
     Id, VERSION,
     call::Errand,
@@ -32,6 +32,7 @@ pub(super) struct Connection {
     pub link: Box<dyn Link>,
     pub outbox: Outbox,
     pub member: Option<Member>,
+    pub supply: Supply,
     pub legible: Legible,
     age: Tick,
 }
@@ -46,6 +47,7 @@ pub(super) struct Member {
 impl Connections {
     pub fn admit(&mut self, link: Box<dyn Link>) {
         self.all.push(Connection {
+            supply: Supply::new(link.route()),
             link,
             outbox: default(),
             member: None,
@@ -150,6 +152,8 @@ impl Connection {
                         own.ready = ready;
                     }
                 }
+                ToHost::Edit(edit) => photos::edit(world, player, edit),
+                ToHost::Parcel(parcel) => self.supply.receive(world, player, parcel),
                 ToHost::Note(note) => {
                     world.resource_mut::<Connections>().notes.push((player, note))
                 }

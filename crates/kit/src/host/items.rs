@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{blows, despawn, now, physics::Flight, scene, spawn, uses};
+use super::{blows, despawn, now, photos, physics::Flight, scene, spawn, uses};
 use crate::{
     Id, Scene,
     content::ItemKind,
@@ -11,6 +11,7 @@ use crate::{
     item::{Item, ItemState, POCKETS, Spot},
     journal::{DIRECTOR, Event, log},
     offer::Refusal,
+    photo::Pinned,
 };
 
 /// The room that a let-go item is given. It is less than a player's, so there is always some.
@@ -20,6 +21,8 @@ pub(super) fn perform(world: &mut World, player: Id, verb: Verb) {
     let scene = scene(world);
     let (held, body) = (scene.hand(player), scene.body(player));
     match (verb, held) {
+        (Verb::Photo(shot), _) => photos::shoot(world, player, shot),
+        (Verb::Pin(on), _) => photos::pin(world, player, on),
         (Verb::Drop, Some(item)) => let_go(world, player, item, Vec3::ZERO),
         (Verb::Throw, Some(item)) => {
             let heft = scene.item_kind(item).map_or(1.0, |kind| kind.mass.max(1.0).powf(0.25));
@@ -49,8 +52,13 @@ fn fits_pocket(scene: &Scene, item: Id) -> bool {
     scene.item_kind(item).is_some_and(|kind| kind.fits_pocket)
 }
 
-/// Takes an item in hand. What was there goes to a free pocket, or else falls.
 pub(super) fn take(world: &mut World, player: Id, item: Id) {
+    empty_hand(world, player);
+    set(world, item, ItemState::Held { by: player }, Some(player));
+}
+
+/// What was there goes to a free pocket, or else falls.
+pub(super) fn empty_hand(world: &mut World, player: Id) {
     let scene = scene(world);
     if let Some(held) = scene.hand(player) {
         let free = (0..POCKETS).find(|pocket| scene.pocket(player, *pocket).is_none());
@@ -61,7 +69,6 @@ pub(super) fn take(world: &mut World, player: Id, item: Id) {
             None => let_go(world, player, held, Vec3::ZERO),
         }
     }
-    set(world, item, ItemState::Held { by: player }, Some(player));
 }
 
 /// Puts the item in hand on a surface, as near as can be to where the player looks.
@@ -103,8 +110,7 @@ pub fn put_item(world: &mut World, kind: u16, thing: Id, offset: Vec2) -> Option
 /// Takes an item out of the game, wherever it is.
 pub fn remove_item(world: &mut World, item: Id) {
     if world.of::<Item>(item).is_some() {
-        log_item(world, item, "consumed", None);
-        despawn(world, item);
+        destroy(world, item, None);
     }
 }
 
@@ -130,9 +136,13 @@ pub(super) fn spill(world: &mut World, player: Id, wanted: impl Fn(&ItemKind, bo
 
 pub(super) fn consume(world: &mut World, player: Id) {
     if let Some(item) = scene(world).hand(player) {
-        log_item(world, item, "consumed", Some(player));
-        despawn(world, item);
+        destroy(world, item, Some(player));
     }
+}
+
+pub(super) fn destroy(world: &mut World, item: Id, by: Option<Id>) {
+    log_item(world, item, "consumed", by);
+    despawn(world, item);
 }
 
 /// Makes a new item fall in front of a player.
@@ -175,6 +185,7 @@ pub(super) fn set(world: &mut World, item: Id, state: ItemState, by: Option<Id>)
     if let Some(mut own) = world.of_mut::<Item>(item) {
         own.state = state;
     }
+    world.set(item, Pinned(None));
     if let Some(mut flight) = world.of_mut::<Flight>(item) {
         let safe = if let ItemState::OnSurface(spot) = state { Some(spot.at) } else { flight.safe };
         *flight = Flight { safe, ..default() };

@@ -11,10 +11,13 @@ mod director;
 mod inputs;
 mod invariants;
 mod items;
+mod keepsakes;
 mod leases;
 mod noise;
 mod npcs;
+mod photos;
 mod physics;
+mod pictures;
 mod readouts;
 mod roll;
 mod script;
@@ -102,6 +105,8 @@ impl Host {
         app.init_resource::<NextId>()
             .init_resource::<Journal>()
             .init_resource::<Connections>()
+            .init_resource::<pictures::Pictures>()
+            .init_resource::<keepsakes::Keepsakes>()
             .init_resource::<leases::Claims>()
             .init_resource::<noise::Noises>()
             .init_resource::<Admission>()
@@ -147,7 +152,7 @@ impl Host {
                     )
                         .chain()
                         .in_set(Phase::Uses),
-                    (stock::supply, physics::step).chain().in_set(Phase::Physics),
+                    (photos::advance, stock::supply, physics::step).chain().in_set(Phase::Physics),
                     (
                         blows::follow_throws,
                         noise::gather,
@@ -206,6 +211,7 @@ impl Host {
             snapshots::send(world);
             world.clear_trackers();
         }
+        pictures::send(world, self.age.is_multiple_of(SEND_EVERY));
     }
 
     /// Takes the whole crew to a shift, cutting short any that is under way.
@@ -296,6 +302,7 @@ fn secrets(app: &mut App) {
         .saved_resource::<npcs::Manning>("manning")
         .saved_resource::<Admission>("admission")
         .saved_resource::<Journal>("report")
+        .saved_resource::<keepsakes::Keepsakes>("keepsakes")
         .saved_resource::<Tally>("tally")
         .saved_resource::<script::Remembered>("remembered")
         .saved_resource::<leases::Draw>("lease_dice")

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use super::{
-    StageEnded, StageOpened, despawn, inputs::Intent, now, roll, scene, spawn, uses, vitals::Harm,
+    StageEnded, StageOpened, despawn, inputs::Intent, keepsakes, now, roll, scene, spawn, uses,
+    vitals::Harm,
 };
 use crate::{
     Id, Scene,
@@ -47,6 +48,7 @@ impl Seed {
 }
 
 pub(super) fn open_lobby(world: &mut World) {
+    keepsakes::put_away(world);
     let previous = Scene::new(world);
     let report = previous.and_then(|scene| scene.get::<Report>(scene.stage_id)).cloned();
     let difficulty = previous.map(|scene| scene.stage.difficulty).unwrap_or_default();
@@ -55,9 +57,11 @@ pub(super) fn open_lobby(world: &mut World) {
         world.entity_mut(entity).insert(report);
     }
     world.run_schedule(StageOpened);
+    keepsakes::hang_up(world);
 }
 
 pub(super) fn open_shift(world: &mut World, shift: Shift) {
+    keepsakes::put_away(world);
     set_stage(world, shift);
     log(world, Event::Shift { state: "started", shift: scene(world).level.id.clone() });
     world.run_schedule(StageOpened);

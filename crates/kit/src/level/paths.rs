@@ -87,9 +87,11 @@ impl Paths {
     pub fn stand_by(&self, room: usize, block: &Block, reach: f32) -> Option<Vec2> {
         const ANGLES: i32 = 16;
         let sides = (0..ANGLES).map(|n| if n % 2 == 0 { -n / 2 } else { n / 2 + 1 });
+        // What stands on its end, as a photo on a wall does, has its top for a front.
+        let front = [Vec3::Z, Vec3::Y].map(|axis| block.rotation * axis);
+        let front = if front[0].y.abs() < 0.9 { front[0] } else { front[1] };
         let spot = |side: i32, gap: f32| {
-            let away =
-                block.rotation * Quat::from_rotation_y(side as f32 * TAU / ANGLES as f32) * Vec3::Z;
+            let away = Quat::from_rotation_y(side as f32 * TAU / ANGLES as f32) * front;
             let away = away.xz().try_normalize()?;
             let edge = block
                 .nearest(block.centre + Vec3::new(away.x, 0.0, away.y) * block.half_size.length());

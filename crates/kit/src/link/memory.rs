@@ -48,6 +48,7 @@ struct Inbox {
     messages: BTreeMap<(Tick, u64), Bytes>,
     sent: u64,
     last_reliable_due: Tick,
+    last_bulk_due: Tick,
 }
 
 struct End {
@@ -77,9 +78,14 @@ impl Link for End {
             round_trip_ms * (0.5 + 1.25 * losses as f32) + jitter_ms * self.dice.random::<f32>();
         let inbox = &mut self.shared().inboxes[1 - self.side];
         let mut due = inbox.now + ticks(delay_ms / 1e3);
-        if lane == Lane::Reliable {
-            due = due.max(inbox.last_reliable_due);
-            inbox.last_reliable_due = due;
+        let ordered = match lane {
+            Lane::Reliable => Some(&mut inbox.last_reliable_due),
+            Lane::Bulk => Some(&mut inbox.last_bulk_due),
+            Lane::Unreliable => None,
+        };
+        if let Some(last_due) = ordered {
+            due = due.max(*last_due);
+            *last_due = due;
         }
         inbox.sent += 1;
         inbox.messages.insert((due, inbox.sent), message);
@@ -155,9 +161,10 @@ mod tests {
     }
 
     #[test]
-    fn the_reliable_lane_turns_loss_into_delay_and_keeps_the_order() {
-        let arrived = arrivals(Lane::Reliable, 1);
-        assert!(arrived.iter().map(|(number, _)| *number).eq(0..1000));
-        assert!(arrived.iter().any(|(_, took)| *took > 20));
+    fn the_other_lanes_turn_loss_into_delay_and_keep_the_order() {
+        for arrived in [Lane::Reliable, Lane::Bulk].map(|lane| arrivals(lane, 1)) {
+            assert!(arrived.iter().map(|(number, _)| *number).eq(0..1000));
+            assert!(arrived.iter().any(|(_, took)| *took > 20));
+        }
     }
 }

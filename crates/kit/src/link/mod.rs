@@ -9,6 +9,8 @@ pub use self::memory::{Conditions, memory_link};
 
 /// The largest message that either side accepts.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// The most that is on its way on the bulk lane, and not yet confirmed.
+pub const BULK_IN_FLIGHT: usize = 48 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
@@ -16,6 +18,9 @@ pub enum Lane {
     Reliable,
     /// May be lost or overtaken.
     Unreliable,
+    /// Arrives once, in its own order, and holds up neither of the others. What has not arrived
+    /// when the link closes is lost.
+    Bulk,
 }
 
 /// Who is at the other end of a link: a public key that the link has checked. It outlives the link.

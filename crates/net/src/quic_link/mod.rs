@@ -1,4 +1,5 @@
-//! Carries a link's two lanes over one QUIC connection: a stream of sized messages, and datagrams.
+//! Carries a link's lanes over one QUIC connection: a stream of sized messages, datagrams, and for
+//! the bulk lane a stream each way that yields to both.
 //!
 //! The reason for closing is the stream's last message, so it is resent if lost and overtakes
 //! nothing. QUIC's own closing packet, which is sent only once, repeats it.
@@ -46,6 +47,7 @@ impl Fate {
 pub(crate) struct QuicLink {
     peer: PeerKey,
     reliable: mpsc::Sender<Bytes>,
+    bulk: mpsc::Sender<Bytes>,
     arrived: mpsc::Receiver<Bytes>,
     fate: Fate,
     connection: watch::Receiver<Option<Connection>>,
@@ -54,12 +56,13 @@ pub(crate) struct QuicLink {
 /// The network's end. Dropping it ends the link and the connection.
 pub(crate) struct Pump {
     reliable: mpsc::Receiver<Bytes>,
+    bulk: mpsc::Receiver<Bytes>,
     arrived: mpsc::Sender<Bytes>,
     pub fate: Fate,
     connection: watch::Sender<Option<Connection>>,
 }
 
-/// A connection, and the one stream that it has.
+/// A connection, and the stream that it begins with.
 pub(crate) struct Wire {
     pub connection: Connection,
     pub send: SendStream,
@@ -67,11 +70,17 @@ pub(crate) struct Wire {
 }
 
 pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
-    let (out, into) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
+    let [out, bulk, into] = [(); 3].map(|()| mpsc::channel(QUEUE));
     let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
-    let pump = Pump { reliable: out.1, arrived: into.0, fate: fate.clone(), connection: shared };
+    let pump = Pump {
+        reliable: out.1,
+        bulk: bulk.1,
+        arrived: into.0,
+        fate: fate.clone(),
+        connection: shared,
+    };
     let peer = PeerKey(*peer.as_bytes());
-    (QuicLink { peer, reliable: out.0, arrived: into.1, fate, connection }, pump)
+    (QuicLink { peer, reliable: out.0, bulk: bulk.0, arrived: into.1, fate, connection }, pump)
 }
 
 impl Link for QuicLink {
@@ -79,8 +88,9 @@ impl Link for QuicLink {
         let connection = self.connection.borrow().clone();
         match (lane, connection) {
             _ if self.ended().is_some() => {}
-            (Lane::Reliable, _) => {
-                if let Err(mpsc::error::TrySendError::Full(_)) = self.reliable.try_send(message) {
+            (Lane::Reliable | Lane::Bulk, _) => {
+                let queue = if lane == Lane::Bulk { &self.bulk } else { &self.reliable };
+                if let Err(mpsc::error::TrySendError::Full(_)) = queue.try_send(message) {
                     self.close(Ending::Lost);
                 }
             }
@@ -140,7 +150,16 @@ impl Pump {
                     _ = self.arrived.try_send(message);
                 }
             };
-            tokio::join!(write(&mut send, &mut self.reliable, &self.fate), datagrams);
+            let bulk = async {
+                let mut receive = connection.accept_uni().await.ok()?;
+                read(&mut receive, &self.arrived).await.map(|_| self.fate.end(Ending::Garbled))
+            };
+            tokio::join!(
+                write(&mut send, &mut self.reliable, &self.fate),
+                write_bulk(&connection, &mut self.bulk, &self.fate),
+                datagrams,
+                bulk,
+            );
             // The connection has closed, but the stream may still hold messages.
             tokio::time::sleep(LINGER).await;
         };
@@ -194,12 +213,35 @@ async fn write(
                 Err(_) => (GOODBYE, encode(&why)),
             },
         };
-        send.write_u32(mark | message.len() as u32).await.ok()?;
-        send.write_chunk(message).await.ok()?;
+        write_sized(send, mark, message).await?;
         if mark == GOODBYE {
             return Some(());
         }
     }
+}
+
+/// Writes every message until the link ends. The peer hears of the stream only with the first.
+async fn write_bulk(
+    connection: &Connection,
+    queue: &mut mpsc::Receiver<Bytes>,
+    fate: &Fate,
+) -> Option<()> {
+    let carry = async {
+        let mut send = connection.open_uni().await.ok()?;
+        send.set_priority(-1).ok()?;
+        loop {
+            write_sized(&mut send, 0, queue.recv().await?).await?;
+        }
+    };
+    tokio::select! {
+        carried = carry => carried,
+        _ = fate.ended() => None,
+    }
+}
+
+async fn write_sized(send: &mut SendStream, mark: u32, message: Bytes) -> Option<()> {
+    send.write_u32(mark | message.len() as u32).await.ok()?;
+    send.write_chunk(message).await.ok()
 }
 
 /// Passes messages on until the stream ends. Returns the reason, if there was one.

@@ -3,7 +3,10 @@
 //! A save is written beside the last one and then renamed into place, so at any moment the folder
 //! holds a whole save, whatever happens to the process or the disk.
 
+mod pictures;
+
 use std::{
+    collections::BTreeSet,
     fs::{self, File, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -11,7 +14,12 @@ use std::{
     thread::JoinHandle,
 };
 
-use oddshift_kit::{link::PeerKey, save::Checkpoint};
+use oddshift_kit::{
+    Host,
+    link::PeerKey,
+    photo::{Album, Hash},
+    save::Checkpoint,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Listening, event_log::cannot_write};
@@ -28,6 +36,21 @@ pub struct Save {
     /// The key and name of the player who hosted it. None for a dedicated host's.
     pub resident: Option<(PeerKey, String)>,
     pub game: Checkpoint,
+    /// The names of the picture files that the game refers to.
+    #[serde(default)]
+    pub photos: BTreeSet<String>,
+    /// Those pictures, for writing. [`SaveFolder::read_pictures`] reads them back.
+    #[serde(skip)]
+    pub album: Album,
+}
+
+impl Save {
+    /// Of a solo game, with nobody's name on it.
+    pub fn of(host: &Host) -> Self {
+        let photos = host.pictures_needed().into_iter().map(pictures::file_name).collect();
+        let (game, album) = (host.checkpoint(), host.album().clone());
+        Self { listening: None, resident: None, game, photos, album }
+    }
 }
 
 /// A file's first line. The second is the save.
@@ -60,6 +83,8 @@ pub struct SaveFolder {
     _lock: File,
     /// The latest file is damaged. It is kept aside, and must not take the previous one's place.
     latest_is_damaged: bool,
+    /// The pictures whose files are known to be whole.
+    on_disk: BTreeSet<Hash>,
 }
 
 impl SaveFolder {
@@ -68,7 +93,12 @@ impl SaveFolder {
             .and_then(|()| File::options().append(true).create(true).open(path.join("lock")));
         let lock = lock.map_err(|error| cannot_write(path, &error))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), _lock: lock, latest_is_damaged: false }),
+            Ok(()) => Ok(Self {
+                path: path.into(),
+                _lock: lock,
+                latest_is_damaged: false,
+                on_disk: BTreeSet::new(),
+            }),
             Err(TryLockError::WouldBlock) => Err(io::Error::other(format!(
                 "Another host is saving to {}. Stop it, or choose another folder.",
                 path.display()
@@ -101,7 +131,15 @@ impl SaveFolder {
         Ok(save.map(|save| Found { save, warning }))
     }
 
+    /// Pictures go first, so that a checkpoint finds them there. One that cannot be written costs no checkpoint.
     pub(crate) fn write(&mut self, save: &Save) -> io::Result<()> {
+        let pictures = self.write_pictures(&save.album);
+        self.write_checkpoint(save)?;
+        self.prune_pictures(save);
+        pictures
+    }
+
+    fn write_checkpoint(&mut self, save: &Save) -> io::Result<()> {
         let (latest, next) = (self.path.join(LATEST), self.path.join("checkpoint.next"));
         let mut write = || {
             let body = serde_json::to_string(save)?;
