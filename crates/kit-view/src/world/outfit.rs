@@ -32,7 +32,7 @@ pub enum Eyes {
 }
 
 /// A thing about to be thrown is drawn at least this long, so that it shows from across a room.
-const BRANDISHED: f32 = 0.4;
+const BRANDISHED: f32 = 0.46;
 
 pub struct Outfit {
     /// Linear.

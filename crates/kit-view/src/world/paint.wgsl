@@ -155,7 +155,7 @@ fn vertex(in: Vertex) -> Pixel {
     out.clip = view.clip_from_world * vec4(at, 1.0);
 #ifdef DARK
     let seen = (beams.own_from_world * vec4(at, 1.0)).xyz;
-    let strength = 4.2 * beams.own_strength * (0.35 + 0.65 * facing) / (1.0 + 0.11 * distance * distance);
+    let strength = 5.0 * beams.own_strength * (0.35 + 0.65 * facing) / (1.0 + 0.085 * distance * distance);
     // It adds only what the lamps have left room for.
     let lit = adjusted(in.colour.rgb * TORCH * torch * strength) * saturate(1.0 - colour.g);
 #else

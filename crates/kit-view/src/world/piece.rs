@@ -158,6 +158,7 @@ fn show(
         };
         if piece.home == Home::Eye {
             lighting.tint += 0.2 * std::mem::take(&mut lighting.torch);
+            lighting.tint *= if scene.level.torches { 0.4 } else { 1.0 };
         }
         lighting.tint = lighting.tint.lerp(FLASH, piece.flash);
         let is_far = sight.eye.distance(middle) - radius / 2.0 > detail_range;

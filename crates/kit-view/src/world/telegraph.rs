@@ -12,6 +12,7 @@ use super::{
     particles::Effects,
     patterns::scatter,
     piece::Piece,
+    rig::Bone,
     sight::Sight,
     sketch::{Coat, Sketch},
 };
@@ -61,6 +62,15 @@ fn draw(
                 Some(yaw) => arc(sketch, figure.feet.xz(), yaw, &kind.melee, threat, coat),
                 None if threat.is_winding_up() => {
                     path(sketch, figure.feet.xz(), feet_of(threat.target).xz(), threat.wound, coat);
+                    // A glow behind what is in the hand sets it off from any wall.
+                    let held = figure.place(Bone::Hand(1.0)) * (Vec3::NEG_Z * 0.23);
+                    sketch.speck(
+                        &eye,
+                        held + eye.forward() * 0.3,
+                        0.35 + 0.35 * threat.wound,
+                        Stamp::Puff,
+                        coat,
+                    );
                 }
                 None => {}
             }

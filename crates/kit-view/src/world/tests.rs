@@ -8,14 +8,18 @@ use oddshift_kit::{
     client::Introduction,
     clock::TICK,
     content::Pack,
+    host::summon,
     id::ById,
     item::{Item, ItemState},
     link::{PeerKey, memory_link},
+    movement::Body,
+    npc::Npc,
     player::MAX_PLAYERS,
     stage::Flags,
+    writing::Label,
 };
 
-use super::{piece::Piece, *};
+use super::{figure::Figure, piece::Piece, *};
 use crate::{Eye, Quality};
 
 const LEVEL: &str = r#"
@@ -23,7 +27,21 @@ const LEVEL: &str = r#"
 name = "Test"
 entrance = "near"
 doors = [{ between = ["near", "far"], is = "door" }]
-items = [{ is = "crowbar", on = ["table"] }]
+items = [{ is = "crowbar", on = ["table"] }, { is = "tile", on = ["table"] }]
+npc = [{ id = "dummy", is = "dummy", rooms = ["near"], count = 0 }]
+
+[npc.dummy]
+name = "Dummy"
+role = "minion"
+health = 10
+notice_range = 0.01
+
+[item.tile]
+name = "Tile"
+model = "tile"
+
+[model.tile]
+parts = [{ box = [0.2, 0.2, 0.2] }, { text = "{label}", at = [0, 0, 0.1] }]
 
 [[room.test]]
 id = "near"
@@ -157,4 +175,37 @@ fn every_seat_has_a_hat_and_a_teammate_who_leaves_is_gone() {
     game.others.clear();
     game.wait();
     assert!(game.seen(other).is_empty());
+}
+
+#[test]
+fn an_npc_stands_on_the_crews_rig_and_lies_down_when_beaten_and_then_is_gone() {
+    let mut game = Game::new();
+    let dummy = summon(game.host.world_mut(), 0).unwrap();
+    game.host.world_mut().set(dummy, Body { feet: vec3(2.0, 0.0, 2.0), ..default() });
+    let height = |game: &mut Game| game.seen(dummy).iter().map(|at| at.y).reduce(f32::max).unwrap();
+    game.wait();
+    assert!(height(&mut game) > 1.4);
+
+    game.host.world_mut().of_mut::<Npc>(dummy).unwrap().health = 0.0;
+    game.wait();
+    assert!(height(&mut game) < 0.7);
+    (0..3).for_each(|_| game.wait());
+    assert_eq!(game.count::<Figure>(), 0);
+}
+
+#[test]
+fn a_tile_shows_the_label_that_it_has_now() {
+    let mut game = Game::new();
+    let (tile, _) = game.host.scene().items().last().unwrap();
+    for label in ["7", "1066", ""] {
+        game.host.world_mut().put(tile, Some(Label(label.into())));
+        game.wait();
+        let world = game.app.world_mut();
+        let mut pieces = world.query::<&Piece>();
+        let ink =
+            pieces.iter(world).filter(|piece| piece.of == Some(tile)).flat_map(|piece| &piece.ink);
+        let corners =
+            ink.map(|ink| world.resource::<Assets<Mesh>>().get(ink).unwrap().count_vertices());
+        assert_eq!(corners.sum::<usize>(), 4 * label.len());
+    }
 }
