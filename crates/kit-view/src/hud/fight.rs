@@ -80,9 +80,9 @@ impl Panel for Hit {
         let (blow, npc) =
             hits.filter(|(blow, _)| blow.by == seen.me).max_by_key(|(blow, _)| blow.tick)?;
         Some(match blow.shielded {
-            _ if !npc.is_standing() => Self { colour: RED, reach: 64.0 },
+            _ if !npc.is_standing() => Self { colour: RED, reach: 76.0 },
             true => Self { colour: YELLOW, reach: 36.0 },
-            false => Self { colour: PAPER, reach: 48.0 },
+            false => Self { colour: PAPER, reach: 54.0 },
         })
     }
 
@@ -95,7 +95,7 @@ impl Panel for Hit {
             };
             let pair = Node {
                 justify_content: JustifyContent::SpaceBetween,
-                ..about_dot(self.reach, 5.0)
+                ..about_dot(self.reach, 6.0)
             };
             ui.spawn((
                 pair,
@@ -124,7 +124,7 @@ impl Panel for Hurt {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let ring = Node {
-            border: UiRect::top(px(13)),
+            border: UiRect::top(px(20)),
             border_radius: BorderRadius::MAX,
             ..about_dot(230.0, 230.0)
         };

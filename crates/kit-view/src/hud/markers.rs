@@ -72,6 +72,7 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
             };
             markers.push((marker(words, threat.colour(), Some(picture)), over));
         } else if npc.health < 1.0
+            && kind.role == Role::Minion
             && over.distance(eye) < TAG_RANGE
             && scene.is_clear(eye, feet + Vec3::Y, None)
         {

@@ -46,11 +46,9 @@ fn draw_line(ui: &mut ChildSpawnerCommands, line: &Line, size: f32) {
         graded(&line.text).map_or((None, &*line.text), |(grade, rest)| (Some(grade), rest));
     ui.spawn((ruled, BorderColor::all(RULED))).with_children(|ui| {
         let column = |width: f32| Node { width: px(width), flex_shrink: 0.0, ..default() };
-        ui.spawn((bold(&line.label, size - 1.0, INK), column(108.0)));
-        ui.spawn((
-            text(words, size - 1.0, PEN),
-            column(if grade.is_some() { 242.0 } else { 294.0 }),
-        ));
+        let cell = |width, words| (column(width), children![(words, wrapped(width))]);
+        ui.spawn(cell(108.0, bold(&line.label, size - 1.0, INK)));
+        ui.spawn(cell(if grade.is_some() { 242.0 } else { 294.0 }, text(words, size - 1.0, PEN)));
         if let Some(grade) = grade {
             let ring = Node {
                 height: px(size * 2.4),

@@ -21,7 +21,7 @@ use oddshift_kit::{
 use super::{
     Latest, Step, Watching,
     gesture::Gesture,
-    items::{Grip, is_labelled},
+    items::Grip,
     outfit::{Eyes, Outfit, Worn},
     patterns::scatter,
     piece::{Home, Piece, Pieces},
@@ -110,7 +110,7 @@ struct Intent {
     work: Option<Vec3>,
     crouches: bool,
     carries: bool,
-    presents: bool,
+
     is_angry: bool,
     /// A gesture, and the seconds since its blow fell, which are negative until it does.
     gesture: Option<(Gesture, f32)>,
@@ -158,7 +158,7 @@ impl Figure {
             work,
             crouches: scene.body(id).crouched || work.is_some_and(|work| work.y < 0.6),
             carries: scene.hand(id).is_some(),
-            presents: scene.hand(id).is_some_and(|item| is_labelled(scene, item)),
+
             gesture: Some((Gesture::Chop, swung - BLOW / 2.0)),
             ..default()
         }
@@ -228,7 +228,6 @@ impl Figure {
             (&mut stance.down, f32::from(!standing), 6.0),
             (&mut stance.airborne, f32::from(body.velocity.y.abs() > 0.5), 9.0),
             (&mut stance.carrying, f32::from(standing && intent.carries), 10.0),
-            (&mut stance.presenting, f32::from(intent.presents), 10.0),
             (&mut stance.reaching, f32::from(intent.work.is_some()), 12.0),
             (&mut stance.anger, f32::from(standing && intent.is_angry), 10.0),
             (&mut stance.gesturing, f32::from(gesture.is_some()), 14.0),

@@ -8,7 +8,7 @@ use oddshift_kit::{Id, player::Player, turn::Turn};
 
 use super::{
     Step, Watching,
-    items::{Grip, is_labelled},
+    items::Grip,
     model::Livery,
     piece::{Home, Piece, Pieces},
     sketch::{Detail, Form},
@@ -21,7 +21,6 @@ const EMPTY: Vec3 = vec3(0.44, -0.39, -0.68);
 const CARRYING: Vec3 = vec3(0.44, -0.34, -0.7);
 const REACHING: Vec3 = vec3(0.19, -0.2, -0.82);
 
-const PRESENTING: Vec3 = vec3(0.42, -0.4, -0.75);
 const TORCH: Vec3 = vec3(-0.42, -0.47, -0.68);
 
 /// The moments of a swing: how far through it is, and the hand's move and its turn about Y, X and Z.
@@ -30,16 +29,16 @@ const AT_REST: [(f32, Vec3, Vec3); 2] =
     [(0.0, Vec3::ZERO, Vec3::ZERO), (1.0, Vec3::ZERO, Vec3::ZERO)];
 const SLASH: Moments = [
     AT_REST[0],
-    (0.07, vec3(0.1, 0.22, 0.0), vec3(-0.2, 0.35, -0.5)),
-    (0.22, vec3(-0.25, 0.14, -0.22), vec3(0.3, -0.45, 0.3)),
-    (0.45, vec3(-0.62, -0.1, -0.1), vec3(1.0, -0.95, 0.5)),
+    (0.07, vec3(0.1, 0.2, 0.0), vec3(-0.3, 0.35, 0.0)),
+    (0.22, vec3(-0.18, 0.12, -0.16), vec3(0.25, -0.15, -0.45)),
+    (0.45, vec3(-0.55, -0.02, -0.05), vec3(0.8, -0.5, -1.25)),
     AT_REST[1],
 ];
 const PUNCH: Moments = [
     AT_REST[0],
     (0.05, vec3(0.0, 0.05, 0.08), Vec3::ZERO),
-    (0.2, vec3(-0.32, 0.27, -0.3), vec3(0.0, -0.15, 0.2)),
-    (0.4, vec3(-0.3, 0.24, -0.24), vec3(0.0, -0.15, 0.2)),
+    (0.2, vec3(-0.3, 0.24, -0.2), vec3(-0.1, 0.1, 0.0)),
+    (0.4, vec3(-0.28, 0.21, -0.15), vec3(-0.1, 0.1, 0.0)),
     AT_REST[1],
 ];
 
@@ -60,7 +59,7 @@ struct Hand {
     raised: f32,
     reaching: f32,
     working: f32,
-    presenting: f32,
+
     walking: f32,
     /// How far walking and turning have moved it.
     sway: Vec3,
@@ -114,11 +113,7 @@ fn follow(
     watching.ease(&mut hand.raised, f32::from(is_up), 12.0);
     watching.ease(&mut hand.reaching, reaching, 16.0);
     watching.ease(&mut hand.working, working, 8.0);
-    watching.ease(
-        &mut hand.presenting,
-        f32::from(item.is_some_and(|item| is_labelled(&scene, item))),
-        30.0,
-    );
+
     watching.ease(&mut hand.walking, speed / *scene.rules.walk_speed, 8.0);
     hand.stride += speed * step * 2.2;
     let trailing = hand.trailing.get_or_insert(eye.rotation);
@@ -127,9 +122,7 @@ fn follow(
 
     let bob = vec3(0.012 * hand.stride.sin(), 0.01 * (2.0 * hand.stride).cos(), 0.0) * hand.walking;
     let heave = Vec2::from_angle(watching.seconds() * 8.0) * hand.working;
-    let held = if item.is_some() { CARRYING } else { EMPTY }
-        .lerp(PRESENTING, hand.presenting)
-        .lerp(REACHING, hand.reaching);
+    let held = if item.is_some() { CARRYING } else { EMPTY }.lerp(REACHING, hand.reaching);
     let moments = if item.is_some() { &SLASH } else { &PUNCH };
     let (thrust, twist) =
         client.swing(watching.share()).map_or(default(), |gone| swung(moments, gone));
@@ -138,7 +131,6 @@ fn follow(
         held + thrust + hand.sway + heave.extend(0.0) * 0.02 - Vec3::Y * 0.4 * (1.0 - hand.raised);
     let turn =
         vec3(-0.15 * hand.reaching, 0.75 + 0.15 * hand.reaching + 0.1 * heave.y, 0.15 * heave.x)
-            .lerp(vec3(-0.3, -0.1, 0.0), hand.presenting)
             + twist;
     let rotation = Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z)
         * Quat::from_axis_angle(FOREARM.normalize(), if item.is_some() { 0.0 } else { 1.25 });

@@ -33,16 +33,6 @@ fn label<'w>(scene: &Scene<'w>, item: Id) -> &'w str {
     scene.get::<Label>(item).map_or("", |label| &label.0)
 }
 
-/// Whether an item has a label on it, and so is carried to be read.
-pub fn is_labelled(scene: &Scene, item: Id) -> bool {
-    let mut parts = scene
-        .item_kind(item)
-        .into_iter()
-        .flat_map(|kind| &kind.model.groups)
-        .flat_map(|group| &group.parts);
-    !label(scene, item).is_empty() && parts.any(shows_label)
-}
-
 fn add(watching: Watching, drawn: Query<(Entity, &Piece, &DrawnItem)>, mut pieces: Pieces) {
     let Some((_, scene, _)) = watching.view() else { return };
     let mut kept = BTreeSet::new();
@@ -83,8 +73,7 @@ fn place(
             ItemState::Held { by } => (grips.iter())
                 .find(|(grip, hand, _)| grip.0 == by && hand.shown)
                 .map(|(_, hand, at)| {
-                    let hold = if is_labelled(&scene, id) { on_hand } else { in_hand };
-                    (*at * hold(kind), hand.home)
+                    (*at * on_show(kind).unwrap_or_else(|| in_hand(kind)), hand.home)
                 }),
             ItemState::Inventory { .. } => None,
         };
@@ -96,11 +85,19 @@ fn place(
     }
 }
 
-/// A labelled item stands on the fist, and is no larger than leaves the way ahead in view.
-fn on_hand(kind: &ItemKind) -> Transform {
+/// An item with a label stands on the fist, turned so that its carrier can read it, and no larger
+/// than leaves the way ahead in view. None for any other item.
+fn on_show(kind: &ItemKind) -> Option<Transform> {
+    let labels = kind.model.groups[0].parts.iter().filter(|part| shows_label(part));
+    let label = labels.max_by(|a, b| a.transform.back().z.total_cmp(&b.transform.back().z))?;
+    let to_front = label.transform.rotation.inverse();
     let smaller = (0.19 / kind.model.half_size.max_element()).min(1.0);
-    Transform::from_xyz(0.0, 0.05 + kind.model.half_size.y * smaller, -0.03)
-        .with_scale(Vec3::splat(smaller))
+    let half = Mat3::from_quat(to_front).abs() * kind.model.half_size * smaller;
+    // It undoes the fist's upward tilt, and turns in toward the eye.
+    let upright =
+        Transform::from_rotation(Quat::from_rotation_x(-0.85) * Quat::from_rotation_y(-0.35));
+    let on_top = Transform::from_xyz(0.0, 0.06 + half.y, -0.03).with_rotation(to_front);
+    Some(upright * on_top.with_scale(Vec3::splat(smaller)))
 }
 
 /// Where an item's middle is from the fist, which closes round its near end.

@@ -31,8 +31,7 @@ pub struct Stance {
     pub gaze: Vec2,
     pub head: Vec2,
     pub carrying: f32,
-    /// It holds what it carries level, to be read.
-    pub presenting: f32,
+
     /// Its left hand points a torch where it looks.
     pub torch: f32,
     pub reaching: f32,
@@ -131,7 +130,7 @@ impl Stance {
     }
 
     fn wrist(&self, side: f32) -> Quat {
-        let pitch = 1.0 - 0.8 * self.reaching.max(self.presenting).max(self.down);
+        let pitch = 1.0 - 0.8 * self.reaching.max(self.down);
         let rest = Quat::from_euler(EulerRot::YXZ, PI, pitch, 0.0);
         if side > 0.0 {
             let aimed = Quat::from_euler(EulerRot::YXZ, PI + self.gaze.x, self.gaze.y, 0.0);

@@ -194,14 +194,14 @@ fn dust(sketch: &mut Sketch, eye: &Transform, scene: &Scene, id: Id, chest: Vec3
             sketch.speck(
                 eye,
                 at,
-                0.12 + 0.25 * flown,
+                0.1 + 0.2 * flown,
                 Stamp::Puff,
-                chalk.faded(0.8 * (1.0 - gone)),
+                chalk.faded(0.6 * (1.0 - gone).powi(2)),
             );
         } else {
             let coat = if blow.shielded { Coat::linear(SHIELD).glowing() } else { chalk };
             let at = at + way * 0.5 * flown - Vec3::Y * gone * gone;
-            sketch.speck(eye, at, 0.028 * (1.0 - gone), Stamp::Disc, coat);
+            sketch.speck(eye, at, 0.018 * (1.0 - gone), Stamp::Disc, coat);
         }
     }
 }
