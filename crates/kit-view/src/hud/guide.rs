@@ -84,7 +84,7 @@ fn map_room(level: &Level) -> Option<usize> {
 }
 
 fn way(scene: &Scene, me: Id, index: usize, objective: &Objective) -> Option<Way> {
-    let plan = Planner::new(scene, me).to_make(&objective.done, true)?;
+    let plan = Planner::new(scene, me).to_finish(objective)?;
     let help_of = |user| plan.help.iter().find(|id| scene.lease(**id).user() == user).copied();
     let step =
         (help_of(Some(me)).map(Step::Keep)).or(plan.step).or(help_of(None).map(Step::Keep))?;
