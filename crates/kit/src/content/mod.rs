@@ -85,6 +85,8 @@ pub struct Mechanic {
     pub figures: &'static [&'static str],
     /// The meters that the level must have.
     pub meters: &'static [&'static str],
+    /// The ids of the things, signals and posts that the level must have.
+    pub ids: fn() -> Vec<String>,
     /// [Registers](crate::save::RegisterState) its state, on the host and on every client.
     pub state: fn(&mut App),
     /// The lists that it draws from.
@@ -99,6 +101,7 @@ impl Mechanic {
         id: "",
         figures: &[],
         meters: &[],
+        ids: Vec::new,
         state: |_| {},
         lists: &[],
         solver: |_, _, _| None,

@@ -279,6 +279,13 @@ impl<'a> Builder<'a, '_, '_> {
             {
                 self.note(id.span(), format!("mechanic `{id}` needs the meter `{meter}`"));
             }
+            for wanted in (mechanic.ids)() {
+                let Wiring { things, signals, notes, .. } = &self.wiring;
+                let is_given = things.contains_key(&wanted) || signals.contains_key(&wanted);
+                if !is_given && !notes.unreadable.contains(&wanted) {
+                    self.note(id.span(), format!("mechanic `{id}` needs the id `{wanted}`"));
+                }
+            }
             let figures = given.iter().map(|(name, value)| (name.get_ref().clone(), *value));
             tables.insert(id.get_ref().clone(), figures.collect());
         }
