@@ -23,6 +23,8 @@ mod pictures;
 mod reactor;
 mod rejoining;
 mod saves;
+mod school;
+mod school_year;
 mod sessions;
 mod stealth;
 mod vitals;

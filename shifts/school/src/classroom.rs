@@ -12,6 +12,9 @@ use crate::questions::{MOST_STANDS, Subject};
 
 /// The kind of item that answers are made of.
 pub const TILE: &str = "school_tile";
+const FURNITURE: [&str; 10] = [
+    "board", "slate", "lectern", "tray", "bell", "desk", "stand_1", "stand_2", "stand_3", "stand_4",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
@@ -65,16 +68,10 @@ pub struct Classroom {
 impl Classroom {
     pub fn find(scene: &Scene, place: Place) -> Option<Self> {
         let thing = |what: &str| Some(scene.thing_id(scene.level.thing(&place.own(what))?));
-        Some(Self {
-            place,
-            board: thing("board")?,
-            slate: thing("slate")?,
-            lectern: thing("lectern")?,
-            tray: thing("tray")?,
-            bell: thing("bell")?,
-            desk: thing("desk")?,
-            stands: [thing("stand_1")?, thing("stand_2")?, thing("stand_3")?, thing("stand_4")?],
-        })
+        let things: Vec<_> = FURNITURE.into_iter().map(thing).collect::<Option<_>>()?;
+        let [board, slate, lectern, tray, bell, desk, stands @ ..]: [Id; FURNITURE.len()] =
+            things.try_into().ok()?;
+        Some(Self { place, board, slate, lectern, tray, bell, desk, stands })
     }
 
     /// Those that the question needs.
@@ -102,6 +99,14 @@ impl Classroom {
             self.stands.iter().chain([&self.tray]).filter_map(|id| scene.thing(*id));
         furniture.any(|thing| thing.is_under(spot.at))
     }
+}
+
+/// What the level must have for each place.
+pub fn ids() -> Vec<String> {
+    let signals = ["test", "let_in"];
+    let own = |place: Place| FURNITURE.into_iter().chain(signals).map(move |what| place.own(what));
+    let passed = Subject::ALL.map(|subject| Place::Lesson(subject).own("passed"));
+    Place::all().flat_map(own).chain(passed).collect()
 }
 
 /// Where tile number `index` lies on a tray: in two rows of four.

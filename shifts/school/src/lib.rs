@@ -46,6 +46,7 @@ const MECHANIC: Mechanic = Mechanic {
         "history_tests",
         "exam_tests",
     ],
+    ids: classroom::ids,
     state: |app| _ = app.saved_resource::<day::Day>("school_day"),
     lists: textbook::LISTS,
     solver: pupil::plan,

@@ -99,7 +99,7 @@ fn century(dice: &mut Dice, book: Textbook) -> Option<Draft> {
         to = century * 100,
     );
     let mistakes = mistakes.into_iter().filter(|century| *century > 0).map(ordinal);
-    (years > 1 && later.year > 0).then(|| draft.chosen(ordinal(century), mistakes))
+    (years > 30 && later.year > 0).then(|| draft.chosen(ordinal(century), mistakes))
 }
 
 fn capitals(dice: &mut Dice, book: Textbook) -> Option<Draft> {

@@ -69,11 +69,10 @@ fn system(dice: &mut Dice, _: Textbook) -> Option<Draft> {
         times_first = bracketed(d),
         times_second = bracketed(b),
         without_y = equation(determinant, 0),
-        without_x = equation(0, b),
     );
     // The first two each fit one equation and not the other.
     let mistakes = [[x + b, y - a], [x - d, y + c], [y, x], [x, -y], [-x, -y]];
-    (determinant != 0).then(|| draft.arranged([x, y], mistakes))
+    (determinant.abs() > 1).then(|| draft.arranged([x, y], mistakes))
 }
 
 /// The line through two points.

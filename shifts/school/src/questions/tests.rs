@@ -184,6 +184,13 @@ fn a_bad_row_is_reported_at_its_line() {
 }
 
 #[test]
+fn a_floor_plan_that_lacks_a_stand_is_reported() {
+    let rooms = include_str!("../../content/rooms.toml").replace("english_stand_3", "spare");
+    let problems = with_pack(&rooms).unwrap_err().to_string();
+    assert!(problems.contains("needs the id `english_stand_3`"), "{problems}");
+}
+
+#[test]
 fn a_teachers_lists_with_repeats_still_give_one_right_choice() {
     let content = with_pack(
         r#"
