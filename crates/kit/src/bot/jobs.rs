@@ -320,6 +320,8 @@ fn answer(scene: &Scene, me: Id, person: Id, target: Id) -> Option<Plan> {
         };
     };
     let plan = match scene.flags(target) {
+        // The game is the person's to win.
+        _ if thing.has_tag("decision") => None,
         _ if thing.plate => planner().to_do(Step::Keep(target)),
         flags if flags.has(Flags::BROKEN) => plan(scene, me, Job::Repair(target), None),
         flags if thing.door.is_some() => planner().to_set(target, Flags::ON, !flags.has(Flags::ON)),
