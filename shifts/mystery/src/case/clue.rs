@@ -36,9 +36,22 @@ impl Clue {
         }
     }
 
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+
     pub fn is_about_age(&self) -> bool {
         matches!(self, Self::Formula(_) | Self::Variable { .. })
     }
+}
+
+/// The ages that `clues` allow. None without the formula.
+pub fn ages(clues: &[&Clue]) -> Option<BTreeSet<i32>> {
+    let values = clues.iter().filter_map(|clue| match clue {
+        Clue::Variable { name, value } => Some((*name, *value)),
+        _ => None,
+    });
+    Some(clues.iter().find_map(|clue| clue.formula())?.ages(&values.collect()))
 }
 
 /// The indices of those whom `clues` do not rule out. It draws every inference that there is, even
@@ -48,15 +61,7 @@ pub fn suspects_left<'a>(
     clues: impl IntoIterator<Item = &'a Clue>,
 ) -> Vec<usize> {
     let clues: Vec<_> = clues.into_iter().collect();
-    let values = clues.iter().filter_map(|clue| match clue {
-        Clue::Variable { name, value } => Some((*name, *value)),
-        _ => None,
-    });
-    let known = values.collect();
-    let ages = clues.iter().find_map(|clue| match clue {
-        Clue::Formula(formula) => Some(formula.ages(&known)),
-        _ => None,
-    });
+    let ages = ages(&clues);
     let is_left = |(index, suspect): &(usize, &Suspect)| {
         ages.as_ref().is_none_or(|ages| ages.contains(&suspect.age))
             && !clues.iter().any(|clue| clue.clears(*index, suspect))

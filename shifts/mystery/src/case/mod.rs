@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::lists::FORMS;
 use self::lists::Lists;
 pub use self::{
-    clue::{Clue, suspects_left},
+    clue::{Clue, ages, suspects_left},
     formula::{Formula, VALUES},
     proof::Flaw,
     roster::{SUSPECTS, Suspect},

@@ -44,7 +44,7 @@ pub(super) fn prove(case: &Case) -> Result<(), Flaw> {
         left(all.iter().copied().filter(|clue| !lacks(clue)).collect())
     };
 
-    let is_formula = |clue: &Clue| matches!(clue, Clue::Formula(_));
+    let is_formula = |clue: &Clue| clue.formula().is_some();
     let mut plates = case.tasks.iter().filter(|task| task.kind == PLATES && task.players == 2);
     must(plates.any(|task| case.given_by(task).any(is_formula)), Flaw::NoPlates)?;
     for task in &case.tasks {

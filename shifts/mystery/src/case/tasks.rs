@@ -87,9 +87,7 @@ pub(super) fn draw(lists: &Lists, level: &Level, dice: &mut Dice) -> Result<Vec<
 pub(super) fn deal(tasks: &mut [Task], clues: &[Clue], dice: &mut Dice) {
     let mut deck: Vec<_> = (0..clues.len()).collect();
     deck.shuffle(dice);
-    deck.sort_by_key(|clue| {
-        (!matches!(clues[*clue], Clue::Formula(_)), !clues[*clue].is_about_age())
-    });
+    deck.sort_by_key(|clue| (clues[*clue].formula().is_none(), !clues[*clue].is_about_age()));
     let mut deck = deck.into_iter();
     let mut jobs = Vec::new();
     for task in tasks {
