@@ -4,6 +4,7 @@ mod bulletins;
 mod controls;
 mod menu;
 mod options;
+mod photos;
 mod session;
 mod start;
 mod stopwatch;
@@ -52,6 +53,7 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
         bulletins::plugin,
         controls::plugin,
         menu::plugin,
+        photos::plugin,
     ));
     if let Some(stay) = stay {
         session::begin(app.world_mut(), stay);

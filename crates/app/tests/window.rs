@@ -1,6 +1,9 @@
 //! The real program: its window on a virtual screen, worked by real key presses, and its failures.
 #![cfg(target_os = "linux")]
 
+#[path = "window/photo.rs"]
+mod photo;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
@@ -13,6 +16,7 @@ use std::{
 
 use oddshift_game::{Lobby, Setup, load_content};
 use serde_json::Value;
+use tempfile::TempDir;
 
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -30,12 +34,17 @@ impl Drop for Process {
 struct Screen {
     _server: Process,
     display: String,
+    /// The server keeps its pixels in a file here.
+    folder: TempDir,
 }
 
 impl Screen {
     fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "320x180x24"])
+            .arg("-fbdir")
+            .arg(folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -43,7 +52,14 @@ impl Screen {
             .expect("this test needs Xvfb");
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self { _server: server, display: format!(":{}", number.trim()) }
+        Self { _server: server, display: format!(":{}", number.trim()), folder }
+    }
+
+    /// In RGB, by rows from the top.
+    fn pixels(&self) -> Vec<[u8; 3]> {
+        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let (pixels, _) = dump[dump.len() - 320 * 180 * 4..].as_chunks();
+        pixels.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect()
     }
 
     fn oddshift(&self, arguments: &str) -> Command {

@@ -7,6 +7,7 @@
 
 pub mod hud;
 pub mod input;
+pub mod photo;
 mod preferences;
 pub mod sound;
 mod threat;

@@ -81,8 +81,10 @@ impl Panel for Prompt {
         if client.held_reading().is_some() || !scene.is_standing(me) {
             return None;
         }
-        let target = seen.target();
-        let refusal = client.told().map(|why| scene.refusal_words(why)).unwrap_or_default();
+        // A pinned photo has hints of its own.
+        let target = seen.target().filter(|id| scene.pin(*id).is_none());
+        let refusal = seen.photography.refusal().or(client.told());
+        let refusal = refusal.map(|why| scene.refusal_words(why)).unwrap_or_default();
         let (offer, remark) = match target.map(|id| (id, scene.prompt(me, id, KEY))) {
             Some((id, Ok(offer))) => {
                 (Some(offer), scene.item_kind(id).map(|kind| kind.description.clone()))
@@ -119,6 +121,7 @@ impl Panel for Prompt {
             }
             if self.is_written {
                 ui.spawn(key_tip(&[Action::Ping], "Read it out"));
+                ui.spawn(key_tip(&[Action::Photo], say("photo_of_writing")));
             }
             if let Some(pocket) = self.pocket {
                 ui.spawn(key_tip(&[Action::Pocket(pocket)], "Take it out of your pocket"));

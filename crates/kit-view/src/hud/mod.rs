@@ -12,6 +12,7 @@ mod guide;
 mod markers;
 mod objectives;
 mod panel;
+mod photos;
 mod quotes;
 mod report;
 mod story;
@@ -88,6 +89,7 @@ pub(crate) fn plugin(app: &mut App) {
             style::plugin,
             guide::plugin,
             captions::plugin,
+            photos::plugin,
             quotes::plugin,
             report::plugin,
         ))
@@ -139,12 +141,18 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { top: percent(50), margin: UiRect::top(px(34)), ..middle() },
-            children![slot::<aim::Prompt>(), slot::<console::Console>(), slot::<vitals::Downed>()],
+            children![
+                slot::<aim::Prompt>(),
+                slot::<photos::Hints>(),
+                slot::<console::Console>(),
+                slot::<vitals::Downed>()
+            ],
         ),
         (
             Node { left: edge, bottom: edge, ..start() },
             children![slot::<vitals::Sprint>(), slot::<tips::Tips>(), slot::<vitals::Harm>()],
         ),
+        photos::close_look(),
         (
             Node { bottom: edge, ..middle() },
             children![

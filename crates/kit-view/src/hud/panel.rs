@@ -12,7 +12,11 @@ use super::{
     Bulletins, MenuTip, captions::Arrival, guide::Guide, quotes::ReadOut, report::Dismissed,
     style::PAPER,
 };
-use crate::{SEAT_COLOURS, sound::Earshot};
+use crate::{
+    SEAT_COLOURS,
+    photo::{Photography, gallery::Gallery},
+    sound::Earshot,
+};
 
 pub trait Panel: PartialEq + Sized + Send + Sync + 'static {
     /// None while it has nothing to show.
@@ -31,6 +35,8 @@ pub struct Seen<'a> {
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
     pub read_out: &'a ReadOut,
+    pub photography: &'a Photography,
+    pub gallery: &'a Gallery,
     /// Seconds since this player came to this stage.
     pub since_arrival: f32,
     /// The closing report, until it is put away.
@@ -45,6 +51,8 @@ pub struct Sources<'w> {
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
     read_out: Res<'w, ReadOut>,
+    photography: Res<'w, Photography>,
+    gallery: Res<'w, Gallery>,
     arrival: Res<'w, Arrival>,
     dismissed: Res<'w, Dismissed>,
 }
@@ -62,6 +70,8 @@ impl Sources<'_> {
             bulletins: &self.bulletins,
             earshot: &self.earshot,
             read_out: &self.read_out,
+            photography: &self.photography,
+            gallery: &self.gallery,
             since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
             report: scene
                 .get(scene.stage_id)

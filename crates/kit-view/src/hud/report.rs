@@ -9,6 +9,7 @@ use oddshift_kit::{
 use super::{
     Action,
     panel::{Panel, Seen},
+    photos::Snapshot,
     story,
     style::*,
 };
@@ -58,6 +59,8 @@ pub struct Closing {
     report: Report,
     /// For each of its crew, in order. One who has left is grey.
     colours: Vec<Color>,
+    /// For each line of its story.
+    snapshots: Vec<Option<Snapshot>>,
 }
 
 impl Panel for Closing {
@@ -67,7 +70,8 @@ impl Panel for Closing {
             let player = seen.scene.players().find(|(_, player)| player.name == *name);
             player.map_or(RULE, |(id, _)| seen.colour_of(id))
         });
-        Some(Self { colours: colours.collect(), report })
+        let snapshots = report.story.iter().map(|line| Snapshot::of(line, seen)).collect();
+        Some(Self { colours: colours.collect(), snapshots, report })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
@@ -89,7 +93,7 @@ impl Panel for Closing {
                     },
                 );
                 if !self.report.story.is_empty() {
-                    story::draw(ui, &self.report);
+                    story::draw(ui, &self.report, &self.snapshots);
                 }
             });
             ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss], "Put it away")]));

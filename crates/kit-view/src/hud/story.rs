@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use oddshift_kit::report::{Line, Report};
 
-use super::style::*;
+use super::{photos::Snapshot, style::*};
 
 pub const WIDTH: f32 = 450.0;
 const CARD: Color = Color::srgb_u8(250, 243, 218);
@@ -12,8 +12,10 @@ const PEN: Color = Color::srgb_u8(30, 48, 104);
 const RED_PEN: Color = Color::srgb_u8(200, 40, 36);
 /// More lines than this are set smaller, to fit the smallest window.
 const ROOMY: usize = 7;
+/// The height that all the lines' photos share, and the most that one takes.
+const SNAPSHOTS: (f32, f32) = (360.0, 84.0);
 
-pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report) {
+pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<Snapshot>]) {
     let is_graded = report.story.iter().any(|line| graded(&line.text).is_some());
     let title = if is_graded { "REPORT CARD" } else { "WHAT HAPPENED" };
     let size = (15.0 * (ROOMY as f32 / report.story.len() as f32).sqrt()).clamp(9.0, 15.0).round();
@@ -31,20 +33,36 @@ pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report) {
             BorderColor::all(RED_PEN),
             children![icon(picture, 24.0, PEN), bold(title, 20.0, PEN)],
         ));
-        report.story.iter().for_each(|line| draw_line(ui, line, size));
+        if snapshots.iter().all(Option::is_none) {
+            return report.story.iter().for_each(|line| draw_line(ui, line, size));
+        }
+        let height = (SNAPSHOTS.0 / snapshots.len() as f32).min(SNAPSHOTS.1).round();
+        for (index, (line, snapshot)) in report.story.iter().zip(snapshots).enumerate() {
+            ui.spawn(ruled(size)).with_children(|ui| {
+                let stuck = snapshot.as_ref().map(|it| ui.spawn(it.stuck(height, index)).id());
+                let room = WIDTH - 36.0 - stuck.map_or(0.0, |_| height * Snapshot::ASPECT + 10.0);
+                let words =
+                    (TextSpan::new(format!("  {}", line.text)), font(size - 1.0), TextColor(PEN));
+                ui.spawn((bold(&line.label, size - 1.0, INK), wrapped(room), children![words]));
+            });
+        }
     });
 }
 
-fn draw_line(ui: &mut ChildSpawnerCommands, line: &Line, size: f32) {
-    let ruled = Node {
+fn ruled(size: f32) -> impl Bundle {
+    let node = Node {
         flex_grow: 1.0,
         padding: UiRect::vertical(px(size / 4.0)),
         border: UiRect::bottom(px(1)),
         ..row(10.0)
     };
+    (node, BorderColor::all(RULED))
+}
+
+fn draw_line(ui: &mut ChildSpawnerCommands, line: &Line, size: f32) {
     let (grade, words) =
         graded(&line.text).map_or((None, &*line.text), |(grade, rest)| (Some(grade), rest));
-    ui.spawn((ruled, BorderColor::all(RULED))).with_children(|ui| {
+    ui.spawn(ruled(size)).with_children(|ui| {
         let column = |width: f32| Node { width: px(width), flex_shrink: 0.0, ..default() };
         let cell = |width, words| (column(width), children![(words, wrapped(width))]);
         ui.spawn(cell(108.0, bold(&line.label, size - 1.0, INK)));

@@ -21,6 +21,7 @@ pub const RED: Color = Color::srgb_u8(255, 112, 95);
 const REGULAR: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b301");
 const BOLD: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b302");
 const ICONS: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b303");
+const SLANTED: Handle<Font> = uuid_handle!("6d1f0c52-7a43-4b0e-9d57-2c8e41a7b304");
 
 const SMALLEST_WINDOW: Vec2 = Vec2::new(960.0, 540.0);
 /// Writing grows a little slower than the window, so a large one shows more of the picture.
@@ -31,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     for (handle, bytes) in [
         (REGULAR, dejavu::sans_condensed::regular()),
         (BOLD, dejavu::sans_condensed::bold()),
+        (SLANTED, dejavu::serif_condensed::italic()),
         (ICONS, lucide_icons::LUCIDE_FONT_BYTES),
     ] {
         fonts.insert(&handle, Font::from_bytes(bytes.to_vec())).expect("a UUID is always free");
@@ -59,6 +61,11 @@ pub fn text(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
 
 pub fn bold(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
     writing(words.into(), font(size).with_font(BOLD), colour)
+}
+
+/// For what a player has written.
+pub fn slanted(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
+    writing(words.into(), font(size).with_font(SLANTED), colour)
 }
 
 fn writing(words: Words, font: TextFont, colour: Color) -> Writing {

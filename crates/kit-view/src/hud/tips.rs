@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     Action,
     panel::{Panel, Seen},
+    photos,
     style::*,
 };
 
@@ -16,7 +17,7 @@ const REMINDER_SECONDS: f32 = 20.0;
 pub struct MenuTip(pub Option<&'static str>);
 
 #[derive(PartialEq)]
-pub struct Tips(Vec<(Vec<Action>, &'static str)>);
+pub struct Tips(Vec<(Vec<Action>, Words)>);
 
 impl Panel for Tips {
     fn read(seen: &Seen) -> Option<Self> {
@@ -26,8 +27,8 @@ impl Panel for Tips {
             scene.level.is_lobby || seen.since_arrival < REMINDER_SECONDS && !is_hunted;
         let has_begun = seen.guide.last_done.is_some() && seen.since_arrival > REMINDER_SECONDS;
         let mut tips = Vec::new();
-        let mut tip = |actions: &[Action], does| {
-            tips.push((actions.to_vec(), does));
+        let mut tip = |actions: &[Action], does: &str| {
+            tips.push((actions.to_vec(), does.into()));
         };
         if is_learning && !has_begun {
             tip(&Action::WALK, "Walk, and look with the mouse");
@@ -48,15 +49,17 @@ impl Panel for Tips {
         }
         if is_learning {
             tip(&[Action::Ping], "Ping: ask a teammate");
+            tip(&[Action::Photo], &scene.content.say("photo_take", &[]));
             tip(&[Action::Menu], seen.menu_tip.unwrap_or("Menu and controls"));
         }
+        tips.extend(photos::tips(seen).into_iter().map(|(action, does)| (vec![action], does)));
         (seen.report.is_none() && !tips.is_empty()).then_some(Self(tips))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         ui.spawn(card(column(4.0))).with_children(|ui| {
             for (keys, does) in &self.0 {
-                ui.spawn(key_tip(keys, *does));
+                ui.spawn(key_tip(keys, does));
             }
         });
     }

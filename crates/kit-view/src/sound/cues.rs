@@ -11,6 +11,7 @@ use oddshift_kit::{
     item::ItemState,
     level::{Level, Placed},
     movement::Body,
+    photo::Rewinding,
     stage::Flags,
     turn::Turn,
 };
@@ -38,6 +39,8 @@ pub enum Reason {
     /// An item, and whether it is carried, and whether it is in a hand.
     Item(Id, bool, bool),
     Call(Id, Tick),
+    /// Whose camera, and when it is ready again.
+    Shutter(Id, Tick),
     Objective(usize),
     Hazard,
     Alarm,
@@ -189,6 +192,11 @@ impl Soundscape {
         for (id, _) in scene.players() {
             if let Some(Calling(Some((_, when)))) = scene.get(id) {
                 add(Reason::Call(id, *when), Cue::new("ping", None));
+            }
+            // The player's own does not wait for the host.
+            let heard = || scene.get(id).map(|Rewinding(until)| *until);
+            if let Some(until) = if id == me { client.winds_on_until() } else { heard() } {
+                add(Reason::Shutter(id, until), Cue::new("shutter", Some(scene.body(id).eye())));
             }
         }
 

@@ -194,6 +194,13 @@ static RECIPES: &[Recipe] = &[
     once("step", 0.2, |_| knock(70.0, 500.0, 0.2)),
     once("take", 0.2, |_| rush(1500.0, 1.0, |t| 0.5 * strike(t, 30.0))),
     once("drop", 0.3, |_| knock(160.0, 1900.0, 0.35)),
+    once("shutter", 0.9, |_| {
+        let blade = |t: f32| if t < 0.0 { 0.0 } else { strike(t, 110.0) };
+        both(
+            rush(3000.0, 0.8, move |t| 0.9 * blade(t) + 0.7 * blade(t - 0.06)),
+            rasp(1900.0, |t| (190.0 + 50.0 * t, 0.12 * swell((t - 0.18).max(0.0), 0.6))),
+        )
+    }),
     looping("geiger", |hazard| {
         let hazard = hazard.clone();
         rush(3200.0, 1.0, move |t| 0.6 * bursts(t, 250.0, 0.006 + 0.15 * hazard.value()))

@@ -35,18 +35,24 @@ fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>
     if let Some(mut clusters) = clusters {
         clusters.gpu_clustering = None;
     }
-    let lens = PerspectiveProjection { fov: FIELD_OF_VIEW.to_radians(), near: NEAR, ..default() };
-    commands.spawn((
-        Eye,
+    commands.spawn((Eye, camera(FIELD_OF_VIEW.to_radians())));
+}
+
+pub fn camera(fov: f32) -> impl Bundle {
+    let lens = PerspectiveProjection { fov, near: NEAR, ..default() };
+    (
         Camera3d::default(),
         Camera { clear_color: Color::srgb_u8(10, 14, 18).into(), ..default() },
         Projection::Perspective(lens),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::None, NoIndirectDrawing),
-    ));
+    )
 }
 
 fn apply_quality(mut commands: Commands, quality: Res<Quality>, eye: Single<Entity, With<Eye>>) {
-    let mut eye = commands.entity(*eye);
+    equip(&mut commands.entity(*eye), &quality);
+}
+
+pub fn equip(eye: &mut EntityCommands, quality: &Quality) {
     eye.insert(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
     eye.insert(if *quality == Quality::High { ClusterConfig::Single } else { ClusterConfig::None });
     match *quality {

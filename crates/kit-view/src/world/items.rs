@@ -7,6 +7,7 @@ use oddshift_kit::{
     Id, Scene,
     content::ItemKind,
     item::{Item, ItemState},
+    photo::Photo,
     writing::Label,
 };
 
@@ -14,6 +15,7 @@ use super::{
     Step, Watching,
     model::{Livery, shows_label},
     piece::{Home, Piece, Pieces},
+    prints,
     sketch::{Detail, Form},
 };
 
@@ -23,7 +25,7 @@ pub fn plugin(app: &mut App) {
 
 /// The label that it was drawn with.
 #[derive(Component)]
-struct DrawnItem(String);
+pub struct DrawnItem(String);
 
 /// Marks the hand in which this player carries an item.
 #[derive(Component)]
@@ -73,7 +75,11 @@ fn place(
             ItemState::Held { by } => (grips.iter())
                 .find(|(grip, hand, _)| grip.0 == by && hand.shown)
                 .map(|(_, hand, at)| {
-                    (*at * on_show(kind).unwrap_or_else(|| in_hand(kind)), hand.home)
+                    let hold = match scene.get::<Photo>(id) {
+                        Some(_) => upright() * prints::in_hand(hand.home == Home::Eye),
+                        None => on_show(kind).unwrap_or_else(|| in_hand(kind)),
+                    };
+                    (*at * hold, hand.home)
                 }),
             ItemState::Inventory { .. } => None,
         };
@@ -93,11 +99,13 @@ fn on_show(kind: &ItemKind) -> Option<Transform> {
     let to_front = label.transform.rotation.inverse();
     let smaller = (0.19 / kind.model.half_size.max_element()).min(1.0);
     let half = Mat3::from_quat(to_front).abs() * kind.model.half_size * smaller;
-    // It undoes the fist's upward tilt, and turns in toward the eye.
-    let upright =
-        Transform::from_rotation(Quat::from_rotation_x(-0.85) * Quat::from_rotation_y(-0.35));
     let on_top = Transform::from_xyz(0.0, 0.06 + half.y, -0.03).with_rotation(to_front);
-    Some(upright * on_top.with_scale(Vec3::splat(smaller)))
+    Some(upright() * on_top.with_scale(Vec3::splat(smaller)))
+}
+
+/// It undoes the fist's upward tilt, and turns in toward the eye.
+fn upright() -> Transform {
+    Transform::from_rotation(Quat::from_rotation_x(-0.85) * Quat::from_rotation_y(-0.35))
 }
 
 /// Where an item's middle is from the fist, which closes round its near end.

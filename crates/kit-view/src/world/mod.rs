@@ -6,12 +6,14 @@
 //! room's `mood`. All of it is drawn with one material, `paint`.
 
 mod bake;
+mod board;
 mod eye;
 mod figure;
 mod gesture;
 mod hand;
 mod items;
 mod labels;
+mod lens;
 mod lettering;
 mod map;
 mod model;
@@ -23,7 +25,9 @@ mod paint;
 mod particles;
 mod patterns;
 mod piece;
+mod prints;
 mod rig;
+mod scale;
 mod scenery;
 mod screens;
 mod shapes;
@@ -42,6 +46,8 @@ use oddshift_kit::{
     Client, Id, Scene,
     clock::{Tick, ticks},
 };
+
+pub use self::scale::RenderScale;
 
 /// The picture alone, with no HUD and no sound. It needs a [`Quality`](crate::Quality).
 pub fn plugin(app: &mut App) {
@@ -65,7 +71,14 @@ pub fn plugin(app: &mut App) {
         screens::plugin,
         sight::plugin,
     ))
-    .add_plugins((labels::plugin, telegraph::plugin, torches::plugin, weather::plugin));
+    .add_plugins((labels::plugin, telegraph::plugin, torches::plugin, weather::plugin))
+    .add_plugins((
+        crate::photo::plugin,
+        board::plugin,
+        lens::plugin,
+        prints::plugin,
+        scale::plugin,
+    ));
 }
 
 /// All the picture's work in `Update`. Turn the player before it, and read the eye's place after it.

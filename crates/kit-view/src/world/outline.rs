@@ -5,6 +5,7 @@ use oddshift_kit::Id;
 
 use super::{
     Step, Watching,
+    lens::Unphotographed,
     paint::{Kind, Paints},
     piece::Piece,
 };
@@ -17,6 +18,7 @@ pub fn plugin(app: &mut App) {
 pub struct Aimed(pub Option<Id>);
 
 #[derive(Component)]
+#[require(Unphotographed)]
 struct Outline;
 
 fn outline(

@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(PreUpdate, (mix.run_if(resource_changed::<Quality>), darken).chain());
 }
 
-#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 #[bind_group_data(Recipe)]
 pub struct Paint {
     #[texture(0, dimension = "2d_array")]
@@ -46,6 +46,9 @@ pub struct Paint {
     pictures: Handle<Image>,
     #[storage(2, read_only)]
     torches: Handle<ShaderBuffer>,
+    #[texture(3)]
+    #[sampler(4)]
+    photo: Option<Handle<Image>>,
     recipe: Recipe,
 }
 
@@ -64,6 +67,8 @@ pub enum Kind {
     /// It has no pattern, so it reads no texture.
     Plain,
     Patterned,
+    /// A photo's picture. Each has a copy of the material, [showing](Paint::showing) it.
+    Print,
     /// The inside of a slightly larger copy, which shows only round the edges.
     Outline,
     /// The floor, walls and ceiling of the room that the eye is in.
@@ -75,8 +80,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 6] =
-        [Self::Plain, Self::Patterned, Self::Outline, Self::Shell, Self::Beyond, Self::Ink];
+    const ALL: [Self; 7] = [
+        Self::Plain,
+        Self::Patterned,
+        Self::Print,
+        Self::Outline,
+        Self::Shell,
+        Self::Beyond,
+        Self::Ink,
+    ];
 }
 
 #[derive(Resource)]
@@ -104,6 +116,12 @@ impl Lighting {
         let torch = (self.torch.clamp(0.0, 1.0) * 63.0) as u8;
         let rest = torch | u8::from(self.loose) << 6 | u8::from(self.aimed) << 7;
         MeshTag(u32::from_le_bytes([red, green, blue, rest]))
+    }
+}
+
+impl Paint {
+    pub fn showing(&self, photo: &Handle<Image>) -> Self {
+        Self { photo: Some(photo.clone()), ..self.clone() }
     }
 }
 
@@ -136,7 +154,7 @@ impl Material for Paint {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.recipe.kind {
-            Kind::Plain | Kind::Patterned | Kind::Outline => AlphaMode::Opaque,
+            Kind::Plain | Kind::Patterned | Kind::Print | Kind::Outline => AlphaMode::Opaque,
             Kind::Shell => AlphaMode::Mask(0.0),
             Kind::Beyond | Kind::Ink => AlphaMode::Blend,
         }
@@ -174,6 +192,7 @@ impl Material for Paint {
         let switches = [
             ("PICTURED", !matches!(kind, Kind::Plain | Kind::Outline)),
             ("INK", kind == Kind::Ink),
+            ("PRINT", kind == Kind::Print),
             ("OUTLINE", kind == Kind::Outline),
             ("FINE", fine),
             ("DARK", dark),
@@ -221,7 +240,7 @@ fn mix(
         let recipe = Recipe { kind, quality: *quality, dark: false };
         materials.insert(
             &paints.of(kind).0,
-            Paint { pictures, torches: torches.buffer.clone(), recipe },
+            Paint { pictures, torches: torches.buffer.clone(), photo: None, recipe },
         )?;
     }
     Ok(())

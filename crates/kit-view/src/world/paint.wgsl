@@ -8,6 +8,8 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var pictures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var filtering: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> beams: Beams;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var photo: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var photo_filtering: sampler;
 
 // These two match `torches.rs`.
 struct Beam {
@@ -129,7 +131,10 @@ fn vertex(in: Vertex) -> Pixel {
         lamps = (0.1 + 0.95 * above * above + 0.6 * facing * facing) * (0.6 + 0.4 * saturate(at.y / 1.4));
     }
     var light = tint * lamps * mix(SHADE, vec3(1.0), saturate(lamps * 1.5)) + in.baked.rgb;
-    if (tag & AIMED) != 0u {
+    // A camera's flash, from `lens.rs`. It makes up only what the lamps leave short.
+    let flash = view.exposure;
+    light = max(light, vec3(flash * (0.35 + 0.65 * facing) / (1.0 + 0.06 * distance * distance)));
+    if (tag & AIMED) != 0u && flash < 0.5 {
         light = light * 1.15 + 0.14;
     }
 #ifdef DARK
@@ -195,7 +200,9 @@ fn fragment(in: Pixel) -> @location(0) vec4<f32> {
 #endif
     colour = vec4(through_eye(colour.rgb, torch, in.seen), 1.0);
 #endif
-#ifdef PICTURED
+#ifdef PRINT
+    colour = vec4(colour.rgb * textureSample(photo, photo_filtering, in.uv).rgb, 1.0);
+#else ifdef PICTURED
     let texel = textureSample(pictures, filtering, in.uv, in.layer).r;
 #ifdef INK
     colour.a = in.colour.a * texel;

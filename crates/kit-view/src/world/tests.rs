@@ -1,5 +1,7 @@
 //! The whole picture, following a real host, with no GPU behind it.
 
+mod photos;
+
 use std::sync::Arc;
 
 use bevy::{asset::AssetPlugin, time::TimeUpdateStrategy};

@@ -153,6 +153,11 @@ impl Client {
         Ok(shot)
     }
 
+    /// The client's age at which the camera is ready again after its latest shot.
+    pub fn winds_on_until(&self) -> Option<Tick> {
+        Some(self.darkroom.ready).filter(|ready| *ready > 0)
+    }
+
     pub fn develop(&mut self, shot: Shot, jpeg: Jpeg) {
         self.darkroom.negatives.push(Negative { shot, jpeg, orphaned: 0, is_sent: false });
     }

@@ -1,0 +1,85 @@
+//! Turns a captured frame into a JPEG that fits, away from the main thread, and hands it to the client.
+
+use bevy::{
+    prelude::*,
+    render::view::screenshot::ScreenshotCaptured,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+use oddshift_kit::{
+    Client,
+    photo::{Jpeg, Shot},
+};
+
+/// Tried in turn. At the last, even noise fits.
+const QUALITIES: [u8; 9] = [89, 82, 74, 64, 50, 35, 20, 8, 1];
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, deliver);
+}
+
+#[derive(Component)]
+struct Encoding(Shot, Task<Option<Jpeg>>);
+
+/// What to do with the screenshot of this shot.
+pub fn develop(shot: Shot) -> impl Fn(On<ScreenshotCaptured>, Commands) {
+    move |mut captured, mut commands| {
+        let (size, rgba) = (captured.image.size(), captured.image.data.take());
+        let task = AsyncComputeTaskPool::get().spawn(async move { encode(&rgba?, size) });
+        commands.spawn(Encoding(shot, task));
+    }
+}
+
+fn encode(rgba: &[u8], size: UVec2) -> Option<Jpeg> {
+    QUALITIES.into_iter().find_map(|quality| {
+        let mut bytes = Vec::new();
+        let mut encoder = Encoder::new(&mut bytes, quality);
+        // Writing is read by its brightness, so colour gets a quarter of the detail.
+        encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+        encoder.encode(rgba, size.x as u16, size.y as u16, ColorType::Rgba).ok()?;
+        Jpeg::new(bytes).ok()
+    })
+}
+
+fn deliver(
+    mut encodings: Query<(Entity, &mut Encoding)>,
+    mut client: Option<ResMut<Client>>,
+    mut commands: Commands,
+) {
+    for (entity, mut encoding) in &mut encodings {
+        let Some(jpeg) = check_ready(&mut encoding.1) else { continue };
+        if let Some((client, jpeg)) = client.as_mut().zip(jpeg) {
+            client.develop(encoding.0, jpeg);
+        }
+        commands.entity(entity).despawn();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use oddshift_kit::photo::{MAX_HEIGHT, MAX_WIDTH};
+    use rand::prelude::*;
+
+    use super::*;
+
+    const SIZE: UVec2 = uvec2(MAX_WIDTH as u32, MAX_HEIGHT as u32);
+
+    #[test]
+    fn the_noisiest_frame_still_fits() {
+        let mut dice = StdRng::seed_from_u64(0);
+        let speck = |_| [if dice.random() { 255 } else { 0 }; 4];
+        let rgba = Vec::from_iter((0..SIZE.element_product()).flat_map(speck));
+        let pixels = encode(&rgba, SIZE).unwrap().decode().unwrap();
+        assert_eq!(uvec2(pixels.width, pixels.height), SIZE);
+    }
+
+    #[test]
+    fn strokes_one_pixel_wide_survive_in_a_plain_frame() {
+        let is_ink = |at: u32| at % SIZE.x % 3 == 0 && (300..360).contains(&(at / SIZE.x));
+        let grey = |at| if is_ink(at) { 20 } else { 230 };
+        let rgba = Vec::from_iter((0..SIZE.element_product()).flat_map(|at| [grey(at); 4]));
+        let pixels = encode(&rgba, SIZE).unwrap().decode().unwrap();
+        let errors = (0..).zip(pixels.rgba.chunks(4)).map(|(at, rgba)| rgba[1].abs_diff(grey(at)));
+        assert!(errors.max().unwrap() < 40);
+    }
+}

@@ -1,0 +1,106 @@
+//! Draws the world at less than the window's size, and stretches it under a HUD that stays sharp.
+//!
+//! The world fills a corner of the camera's own texture, so at full scale none of this runs.
+
+use bevy::{
+    asset::embedded_asset,
+    camera::MainPassResolutionOverride,
+    core_pipeline::{
+        Core3dSystems,
+        fullscreen_material::{FullscreenMaterial, FullscreenMaterialPlugin},
+    },
+    ecs::{schedule::ScheduleConfigs, system::BoxedSystem},
+    prelude::*,
+    render::{
+        Extract, RenderApp, extract_component::ExtractComponent, render_resource::ShaderType,
+        sync_world::RenderEntity,
+    },
+    shader::ShaderRef,
+};
+
+use crate::{Eye, Quality};
+
+/// The share of the window's width and height at which the world is drawn.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct RenderScale(pub f32);
+
+impl RenderScale {
+    pub const LEAST: f32 = 0.25;
+
+    /// None if that is all of `window`.
+    fn pixels(self, window: UVec2) -> Option<Vec2> {
+        let drawn = (window.as_vec2() * self.0.max(Self::LEAST)).ceil();
+        drawn.cmplt(window.as_vec2()).any().then_some(drawn)
+    }
+}
+
+impl Default for RenderScale {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+/// This matches `scale.wgsl`.
+#[derive(Component, ExtractComponent, ShaderType, Clone, Copy, Default)]
+struct Stretch {
+    drawn: Vec2,
+    /// 0 for square pixels, which cost a software renderer far less.
+    blended: u32,
+}
+
+impl FullscreenMaterial for Stretch {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://oddshift_kit_view/world/scale.wgsl".into()
+    }
+
+    fn schedule_configs(system: ScheduleConfigs<BoxedSystem>) -> ScheduleConfigs<BoxedSystem> {
+        system.in_set(Core3dSystems::EarlyPostProcess)
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<RenderScale>();
+    let Some(renderer) = app.get_sub_app_mut(RenderApp) else { return };
+    renderer.add_systems(ExtractSchedule, shrink);
+    embedded_asset!(app, "scale.wgsl");
+    app.add_plugins(FullscreenMaterialPlugin::<Stretch>::default())
+        .add_systems(PostUpdate, stretch.after(bevy::camera::CameraUpdateSystems));
+}
+
+fn stretch(
+    (scale, quality): (Res<RenderScale>, Res<Quality>),
+    eye: Single<(Entity, &Camera), With<Eye>>,
+    mut commands: Commands,
+) {
+    let (mut eye, window) = (commands.entity(eye.0), eye.1.physical_viewport_size());
+    match window.and_then(|window| scale.pixels(window)) {
+        Some(drawn) => eye.insert(Stretch { drawn, blended: u32::from(*quality != Quality::Low) }),
+        None => eye.remove::<Stretch>(),
+    };
+}
+
+fn shrink(
+    eyes: Extract<Query<(RenderEntity, Option<&Stretch>), With<Eye>>>,
+    mut commands: Commands,
+) {
+    for (eye, stretch) in &eyes {
+        let mut eye = commands.entity(eye);
+        match stretch {
+            Some(stretch) => eye.insert(MainPassResolutionOverride(stretch.drawn.as_uvec2())),
+            None => eye.remove::<MainPassResolutionOverride>(),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_scale_draws_more_than_the_window_or_nothing_at_all() {
+        let pixels = |scale| RenderScale(scale).pixels(uvec2(960, 540));
+        assert_eq!(pixels(0.5), Some(vec2(480.0, 270.0)));
+        assert_eq!([pixels(1.0), pixels(2.0)], [None; 2]);
+        assert_eq!([pixels(0.0), pixels(f32::NAN)], [Some(vec2(240.0, 135.0)); 2]);
+    }
+}
