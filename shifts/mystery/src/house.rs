@@ -20,6 +20,11 @@ pub const DISTRACTED: &str = "distracted";
 /// Minutes until dawn, rounded up.
 pub const NIGHT: &str = "night";
 
+/// The things without which no case can be solved.
+pub fn ids() -> Vec<String> {
+    [BOARD, CASE_SHEET, NET].map(String::from).into()
+}
+
 pub fn thing(scene: &Scene, id: &str) -> Option<Id> {
     Some(scene.thing_id(scene.level.thing(id)?))
 }

@@ -24,6 +24,7 @@ pub const MECHANIC: Mechanic = Mechanic {
     id: "case",
     figures: &["variables", "to_rule_out", "dawn_minute", "loud_metres", "distraction"],
     meters: &[house::WRONG, house::DISTRACTED, house::NIGHT],
+    ids: house::ids,
     state: inquiry::state,
     lists: case::FORMS,
     solver: solver::solve,
