@@ -7,12 +7,11 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Context;
 use oddshift_game::{
     Connection, Home, Listening, Opened, Pace, SavedGame, Session, Settings, Temp,
     saves::SaveFolder,
 };
-use oddshift_kit::{Client, Content, client::Introduction};
+use oddshift_kit::{Client, Content, client::Introduction, phrase::phrase};
 use oddshift_net::{Reach, Ticket};
 
 use crate::options::Options;
@@ -84,7 +83,9 @@ impl Start {
             }
             Self::Solo { shift } => (temp(name)?, anew(shift, None)?),
             Self::Host { shift, way, bind } => {
-                let own_relay = Settings::read(&home)?.relay;
+                let asks = flags.relay.is_none()
+                    && (way == Way::Online || flags.online && way == Way::AsFlagged);
+                let own_relay = if asks { Settings::read(&home)?.relay()? } else { None };
                 let reach = match way {
                     Way::AsFlagged => flags.listening(name, own_relay).reach,
                     Way::Online => Reach::Online { relay: flags.relay.clone().or(own_relay) },
@@ -94,7 +95,7 @@ impl Start {
             }
             Self::Continue(path) => {
                 let mut folder = SaveFolder::open(&path)?;
-                let save = folder.read()?.context("That save is no longer there.")?.save;
+                let save = folder.read()?.ok_or(phrase("save_gone"))?.save;
                 let name = save.resident.as_ref().map_or(name, |(_, name)| name);
                 (temp(name)?, open(None, save.listening, folder)?)
             }

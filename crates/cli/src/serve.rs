@@ -34,7 +34,8 @@ pub struct Options {
 pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
     let (flags, stopped) = (&options.host, watch_for_stop()?);
     let shift = options.shift.as_ref().map(|name| find_shift(&content, name)).transpose()?;
-    let own_relay = if flags.online { Settings::read(&Home::find()?)?.relay } else { None };
+    let asks = flags.online && flags.relay.is_none();
+    let own_relay = if asks { Settings::read(&Home::find()?)?.relay()? } else { None };
     let (setup, listening) =
         (flags.setup(shift, options.players.into()), flags.listening("Dedicated host", own_relay));
     let folder = options.save.as_deref().map(SaveFolder::open).transpose()?;

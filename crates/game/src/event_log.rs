@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oddshift_kit::journal::Entry;
+use oddshift_kit::{journal::Entry, phrase::phrase};
 
 pub struct EventLog {
     file: File,
@@ -42,5 +42,6 @@ impl EventLog {
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("Cannot write {}: {}.", path.display(), error.kind()))
+    let why = phrase("file_unwritable").with("path", path.display()).with("why", error.kind());
+    io::Error::new(error.kind(), why)
 }

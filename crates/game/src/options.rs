@@ -2,7 +2,12 @@
 
 use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
 
-use oddshift_kit::{Content, content::Difficulty, player::MAX_PLAYERS, save::ResumeError};
+use oddshift_kit::{
+    Content,
+    content::Difficulty,
+    phrase::{Phrase, phrase},
+    player::MAX_PLAYERS,
+};
 use oddshift_net::{ListenError, Reach, RelayUrl};
 
 use crate::{
@@ -53,8 +58,8 @@ pub struct UnknownShift {
 pub enum OpenError {
     #[error(transparent)]
     Save(#[from] SaveError),
-    #[error("The save in {} cannot be opened: {}.", .0.display(), .1)]
-    Resume(PathBuf, ResumeError),
+    #[error(transparent)]
+    Resume(Phrase),
     #[error(transparent)]
     Listen(#[from] ListenError),
     #[error(transparent)]
@@ -115,8 +120,10 @@ impl HostOptions {
             (found.is_some(), found.as_ref().and_then(|found| found.warning.clone()));
         let (mut lobby, listened) = match found.zip(folder.as_mut()) {
             Some((found, folder)) => {
-                let mut lobby = Lobby::resume(content, &found.save.game)
-                    .map_err(|error| OpenError::Resume(folder.path().into(), error))?;
+                let mut lobby = Lobby::resume(content, &found.save.game).map_err(|error| {
+                    let why = phrase("save_not_resumed").with("path", folder.path().display());
+                    OpenError::Resume(why.with("why", error))
+                })?;
                 let (album, trouble) = folder.read_pictures(&found.save);
                 lobby.host.add_pictures(&album);
                 warning = warning.into_iter().chain(trouble).reduce(|a, b| format!("{a} {b}"));

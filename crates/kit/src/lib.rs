@@ -26,6 +26,7 @@ pub mod movement;
 pub mod npc;
 pub mod offer;
 pub mod photo;
+pub mod phrase;
 pub mod player;
 pub mod readout;
 pub mod report;

@@ -7,7 +7,10 @@ use std::{
 };
 
 use iroh::{Endpoint, RelayMode, RelayUrl, endpoint::BindError};
-use oddshift_kit::link::Link;
+use oddshift_kit::{
+    link::Link,
+    phrase::{Phrase, phrase},
+};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
@@ -40,25 +43,27 @@ pub enum Reach {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum ListenError {
-    #[error("Port {0} is in use. Close the program that has it, or choose another port.")]
     PortInUse(u16),
-    #[error(
-        "This machine does not have the address {0}. Choose one of its own, or 0.0.0.0 for all."
-    )]
     NotOurs(IpAddr),
-    #[error(
-        "The relay at {0} does not answer. Check its address and your connection, or host on this network."
-    )]
     NoRelay(RelayUrl),
-    #[error(
-        "No public relay answers. Check your connection, name a relay of your own, or host on this network."
-    )]
     NoPublicRelay,
-    #[error(transparent)]
     NoDiscovery(#[from] NoDiscovery),
-    #[error("Cannot listen for players: {0}.")]
     Other(String),
+}
+
+impl ListenError {
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::PortInUse(port) => phrase("listen_port_in_use").with("port", port),
+            Self::NotOurs(address) => phrase("listen_not_ours").with("address", address),
+            Self::NoRelay(relay) => phrase("listen_no_relay").with("relay", relay),
+            Self::NoPublicRelay => phrase("listen_no_public_relay"),
+            Self::NoDiscovery(why) => why.phrase(),
+            Self::Other(why) => phrase("listen_other").with("why", why),
+        }
+    }
 }
 
 /// Dropping it ends its links, and waits up to a second for their goodbyes.

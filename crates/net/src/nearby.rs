@@ -8,6 +8,7 @@ use std::{
 };
 
 use mdns_sd::{ServiceDaemon, ServiceEvent, ServiceInfo, TxtProperties};
+use oddshift_kit::phrase::{Phrase, phrase};
 
 use crate::{Ticket, ticket::Way};
 
@@ -28,8 +29,14 @@ pub struct Nearby {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("Lobbies cannot be listed on this network ({0}). Pass a ticket instead.")]
+#[error("{}", self.phrase())]
 pub struct NoDiscovery(String);
+
+impl NoDiscovery {
+    pub fn phrase(&self) -> Phrase {
+        phrase("listen_no_discovery").with("why", &self.0)
+    }
+}
 
 impl From<mdns_sd::Error> for NoDiscovery {
     fn from(error: mdns_sd::Error) -> Self {

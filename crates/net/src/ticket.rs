@@ -4,6 +4,7 @@ use std::{fmt, net::SocketAddr, str::FromStr};
 
 use iroh::{EndpointAddr, EndpointId, RelayUrl, TransportAddr};
 use iroh_tickets::{ParseError, Ticket as _};
+use oddshift_kit::phrase::{Phrase, phrase};
 use serde::{Deserialize, Serialize};
 
 use crate::Reach;
@@ -51,13 +52,21 @@ pub struct Ticket {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum BadTicket {
-    #[error("That is not a ticket. A ticket is one long word that starts with \"oddshift\".")]
     NotOne,
-    #[error("That ticket is cut short or mistyped. Copy all of it from the host again.")]
     Damaged,
-    #[error("That ticket is from another version of Oddshift. You and the host need the same one.")]
     OtherVersion,
+}
+
+impl BadTicket {
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::NotOne => phrase("ticket_not_one"),
+            Self::Damaged => phrase("ticket_damaged"),
+            Self::OtherVersion => phrase("ticket_other_version"),
+        }
+    }
 }
 
 /// With this, a slip of the hand is told at once, and is not taken for a host that does not answer.

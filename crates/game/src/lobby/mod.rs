@@ -59,6 +59,7 @@ pub struct Lobby {
     bots: Vec<(Client, Bot)>,
     links_made: u64,
     age: Tick,
+    is_paused: bool,
 }
 
 fn rules(office: Office) -> impl Plugin {
@@ -99,6 +100,7 @@ impl Lobby {
             bots,
             links_made: 0,
             age: 0,
+            is_paused: false,
         };
         for name in lobby.office().bots.clone() {
             lobby.connect_bot(&name);
@@ -147,7 +149,16 @@ impl Lobby {
         far
     }
 
+    /// Stops or restarts time, and says whether it is stopped. A lobby that others can enter never is.
+    pub fn pause(&mut self, wanted: bool) -> bool {
+        self.is_paused = wanted && self.reception.is_none();
+        self.is_paused
+    }
+
     pub fn tick(&mut self) {
+        if self.is_paused && self.is_open() {
+            return;
+        }
         self.age += 1;
         while let Some(link) = self.reception.as_mut().and_then(|reception| reception.accept()) {
             self.host.admit(link);

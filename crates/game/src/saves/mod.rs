@@ -18,6 +18,7 @@ use oddshift_kit::{
     Host,
     link::PeerKey,
     photo::{Album, Hash},
+    phrase::{Phrase, phrase},
     save::Checkpoint,
 };
 use serde::{Deserialize, Serialize};
@@ -68,13 +69,25 @@ pub struct Found {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum SaveError {
-    #[error("{} is of format {}, from a newer version of Oddshift. Update the game to open it.", .0.display(), .1)]
     Newer(PathBuf, u32),
-    #[error("{} is damaged, and there is no whole save before it. Move that folder away to start afresh.", .0.display())]
     Damaged(PathBuf),
-    #[error("Cannot read {}: {}.", .0.display(), .1.kind())]
     Unreadable(PathBuf, io::Error),
+}
+
+impl SaveError {
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::Newer(path, format) => {
+                phrase("save_newer").with("path", path.display()).with("format", format)
+            }
+            Self::Damaged(path) => phrase("save_damaged").with("path", path.display()),
+            Self::Unreadable(path, why) => {
+                phrase("file_unreadable").with("path", path.display()).with("why", why.kind())
+            }
+        }
+    }
 }
 
 /// A folder that this process alone is saving to.

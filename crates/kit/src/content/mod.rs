@@ -115,7 +115,7 @@ pub struct Loaded(pub Arc<Content>);
 impl Content {
     /// Lays `packs` over the kit's own, in order.
     pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
-        let own = crate::pack!("kit": "colours.toml", "words.toml", "key_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
+        let own = crate::pack!("kit": "colours.toml", "words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
         let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
         let mut notes = Notes::default();
         let definitions = read::packs(&packs, &mut notes);
@@ -175,18 +175,21 @@ impl Content {
 
     /// The text for `key` in `[words]`, with each `{name}` in it filled in.
     pub fn say(&self, key: &str, fill: &[(&str, &str)]) -> String {
-        let template = self.words.get(key).map_or(key, String::as_str);
-        // One pass, so that braces in a player's name stay braces.
-        let mut pieces = template.split('{');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let filled = piece.split_once('}').and_then(|(name, rest)| {
-                fill.iter().find(|(key, _)| *key == name).map(|(_, value)| [*value, rest])
-            });
-            text.extend(filled.unwrap_or(["{", piece]));
-        }
-        text
+        fill_in(self.words.get(key).map_or(key, String::as_str), fill)
     }
+}
+
+pub(crate) fn fill_in(template: &str, fill: &[(&str, &str)]) -> String {
+    // One pass, so that braces in a player's name stay braces.
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let filled = piece.split_once('}').and_then(|(name, rest)| {
+            fill.iter().find(|(key, _)| *key == name).map(|(_, value)| [*value, rest])
+        });
+        text.extend(filled.unwrap_or(["{", piece]));
+    }
+    text
 }
 
 fn items(

@@ -6,6 +6,7 @@ pub use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use self::memory::{Conditions, memory_link};
+use crate::phrase::{Phrase, phrase};
 
 /// The largest message that either side accepts.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -73,43 +74,45 @@ pub trait Link: Send + Sync {
 /// Every way that a connection ends, as one line for the player. Other versions read these
 /// variants by position, so add new ones last.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum Ending {
-    #[error(
-        "The host runs another version, {host}, and you run {yours}. You both need the same one."
-    )]
     OtherVersion { host: String, yours: String },
-    #[error("The host has other content. Start with the same --content pack as the host.")]
     OtherContent,
-    #[error("The lobby is full: it holds eight players. Try again when someone has left.")]
     Full,
-    #[error("That ticket is not for this lobby. Ask the host for their current ticket.")]
     WrongTicket,
-    #[error(
-        "The host is unreachable. Check that they are still hosting, and that you can reach their network."
-    )]
     Unreachable,
-    #[error("The host refused your name: {0}.")]
     BadName(String),
-    #[error("The connection to the host was lost. Join again with the same ticket.")]
     Lost,
-    #[error("The host has closed the lobby. Ask them to continue it, or host one of your own.")]
     HostLeft,
-    #[error("You left the lobby.")]
     Left,
-    #[error(
-        "The other side sent something that this version cannot read. Check that you both run the same one."
-    )]
     Garbled,
-    #[error("The host has locked the lobby. Ask them to unlock it, and join again.")]
     Locked,
-    #[error(
-        "The host has removed you from this lobby. You can host one of your own, or join another."
-    )]
     Removed,
-    #[error("You have joined this lobby again from somewhere else. Carry on there.")]
     Replaced,
-    #[error("The host has stopped for now. Join with the same ticket when it is back.")]
     Suspended,
-    #[error("The lobby has moved to another host. Join it with this ticket: {0}")]
     Moved(String),
+}
+
+impl Ending {
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::OtherVersion { host, yours } => {
+                phrase("ended_other_version").with("host", host).with("yours", yours)
+            }
+            Self::OtherContent => phrase("ended_other_content"),
+            Self::Full => phrase("ended_full"),
+            Self::WrongTicket => phrase("ended_wrong_ticket"),
+            Self::Unreachable => phrase("ended_unreachable"),
+            Self::BadName(why) => phrase("ended_bad_name").with("why", why),
+            Self::Lost => phrase("ended_lost"),
+            Self::HostLeft => phrase("ended_host_left"),
+            Self::Left => phrase("ended_left"),
+            Self::Garbled => phrase("ended_garbled"),
+            Self::Locked => phrase("ended_locked"),
+            Self::Removed => phrase("ended_removed"),
+            Self::Replaced => phrase("ended_replaced"),
+            Self::Suspended => phrase("ended_suspended"),
+            Self::Moved(ticket) => phrase("ended_moved").with("ticket", ticket),
+        }
+    }
 }
