@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::common_conditions::on_timer};
+use bevy::{prelude::*, time::common_conditions::on_real_timer};
 use oddshift_game::{Connection, Session};
 use oddshift_kit::{Client, clock::seconds};
-use oddshift_kit_view::hud::{Action, Bulletin, Bulletins, MenuTip};
+use oddshift_kit_view::hud::{
+    Action, Bulletin, Bulletins, MenuTip,
+    style::{Words, say},
+};
 
-use crate::{options::Options, session};
+use crate::{cause, options::Options, session};
 
 /// Each look at the lobby waits for its tick to end, so it is not taken on every frame.
 const EVERY: Duration = Duration::from_millis(250);
@@ -21,29 +24,33 @@ pub struct News {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, post.run_if(resource_exists::<News>).run_if(on_timer(EVERY)));
+    app.add_systems(Update, post.run_if(resource_exists::<News>).run_if(on_real_timer(EVERY)));
 }
 
 impl News {
     pub fn of(session: &Session, warning: Option<String>) -> Self {
-        let fresh = warning.map(|words| (trouble(words), NEWS_LASTS)).into_iter().collect();
+        let fresh = warning.map(|words| (trouble(words.into()), NEWS_LASTS)).into_iter().collect();
         Self { was_host: session.lobby().is_some(), fresh }
+    }
+
+    pub fn add_trouble(&mut self, words: Words) {
+        self.fresh.push((trouble(words), NEWS_LASTS));
     }
 }
 
-fn trouble(words: String) -> Bulletin {
+fn trouble(words: Words) -> Bulletin {
     Bulletin { words, is_trouble: true, remedy: None }
 }
 
-fn offer(words: &str, action: Action, does: &'static str) -> Bulletin {
-    Bulletin { words: words.into(), is_trouble: false, remedy: Some((action, does)) }
+fn offer(words: Words, action: Action, does: Words) -> Bulletin {
+    Bulletin { words, is_trouble: false, remedy: Some((action, does)) }
 }
 
 /// What is going on, while the player is cut off.
-pub fn interruption(connection: &Connection) -> Option<&'static str> {
+pub fn interruption(connection: &Connection) -> Option<Words> {
     match connection {
-        Connection::Reconnecting(_) => Some("Reconnecting to the host…"),
-        Connection::Moving(_) => Some("Moving to a new host…"),
+        Connection::Reconnecting(_) => Some(say("news_reconnecting")),
+        Connection::Moving(_) => Some(say("news_moving")),
         _ => None,
     }
 }
@@ -58,8 +65,9 @@ fn post(
 ) {
     let (connection, lobby) = (session.connection(), session.lobby());
     if let Some(lobby) = lobby.as_ref().filter(|_| !news.was_host) {
-        let hosting = offer("You are the host now.", Action::Menu, "The crew, and the new ticket");
-        let unwritten = session::publish(&options, lobby).err().map(|why| trouble(why.to_string()));
+        let hosting = offer(say("news_host"), Action::Menu, say("news_host_menu"));
+        let unwritten =
+            session::publish(&options, lobby).err().map(|why| trouble(cause::words(&why.into())));
         news.fresh.extend([hosting].into_iter().chain(unwritten).map(|line| (line, NEWS_LASTS)));
         news.was_host = true;
     }
@@ -67,13 +75,18 @@ fn post(
 
     let cut_off =
         interruption(connection).zip(connection.patience()).map(|(words, left)| Bulletin {
-            remedy: Some((Action::Menu, "To give up, choose Leave in the menu")),
-            ..trouble(format!("{words} {} s left", seconds(left).ceil()))
+            remedy: Some((Action::Menu, say("news_give_up"))),
+            ..trouble(
+                say("news_patience")
+                    .with("what", words)
+                    .with_number("seconds", seconds(left).ceil()),
+            )
         });
-    let unsaved = lobby.as_ref().and_then(|lobby| lobby.save_trouble()).map(trouble);
+    let unsaved =
+        lobby.as_ref().and_then(|lobby| lobby.save_trouble()).map(|why| trouble(why.into()));
     let alone = (session.is_offered_a_bot(&client))
-        .then(|| offer("You are on your own.", Action::AskForBot, "Call in a bot"));
+        .then(|| offer(say("news_alone"), Action::AskForBot, Action::AskForBot.label()));
     let fresh = news.fresh.iter().map(|(line, _)| line.clone());
     bulletins.0 = cut_off.into_iter().chain(unsaved).chain(fresh).chain(alone).collect();
-    tip.0 = lobby.and_then(|lobby| lobby.ticket()).map(|_| "Invite friends: copy your ticket");
+    tip.0 = lobby.and_then(|lobby| lobby.ticket()).map(|_| "news_invite");
 }

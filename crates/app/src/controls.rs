@@ -13,11 +13,12 @@ use oddshift_kit::{
     clock::{Tick, ticks},
     input::{Look, Verb},
     level::Manner,
+    offer::Refusal,
     player::Presence,
 };
 use oddshift_kit_view::input::{Action, Actions, Handling};
 
-use crate::session::Autopilot;
+use crate::{pause, session::Autopilot};
 
 /// Radians for each count of the mouse.
 const MOUSE_RATE: f32 = 0.002;
@@ -36,9 +37,12 @@ struct Fingers {
     /// What the last click meant. It is settled at the press, so that a hold never becomes a swing.
     click_swings: bool,
     grip: Option<Grip>,
+    /// The game has been paused, and the player has not yet got the controls back.
+    is_frozen: bool,
 }
 
-/// A hold that one press began, for a player who has chosen not to keep buttons down.
+/// A hold that goes on with no button down: one that a pause came in, or one that began with a
+/// single press because the player has chosen so.
 #[derive(Clone, Copy)]
 struct Grip {
     on: Id,
@@ -51,16 +55,30 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Fingers>()
         .add_systems(
             RunFixedMainLoop,
-            (feel, look).run_if(by_hand()).in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+            (feel, look)
+                .run_if(by_hand())
+                .after(pause::pause)
+                .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
         )
         .add_systems(FixedPreUpdate, steer.run_if(by_hand()))
         .add_systems(Update, grab_cursor);
 }
 
-fn feel(actions: Res<Actions>, mut fingers: ResMut<Fingers>) {
-    match actions.in_game {
-        true => fingers.tapped.extend(actions.all_just_pressed()),
-        false => *fingers = default(),
+fn feel(
+    actions: Res<Actions>,
+    time: Res<Time<Virtual>>,
+    client: Res<Client>,
+    mut fingers: ResMut<Fingers>,
+) {
+    if time.is_paused() && !fingers.is_frozen {
+        let grip = client.view().and_then(|(scene, me)| Grip::of(&scene, me));
+        let grip = grip.filter(|_| client.controls.using);
+        *fingers = Fingers { grip, is_frozen: true, ..default() };
+    } else if actions.in_game && !time.is_paused() {
+        fingers.is_frozen = false;
+        fingers.tapped.extend(actions.all_just_pressed());
+    } else if !fingers.is_frozen {
+        *fingers = default();
     }
 }
 
@@ -97,8 +115,17 @@ fn click_swings(scene: &Scene, me: Id, look: Look) -> bool {
 impl Grip {
     fn take(scene: &Scene, me: Id, look: Look) -> Option<Self> {
         let on = scene.aimed_at(me, look)?;
-        let is_held = scene.offer(me, on).ok()?.manner != Manner::Toggle;
+        let is_held = match scene.offer(me, on) {
+            Ok(offer) => offer.manner != Manner::Toggle,
+            Err(why) => why == Refusal::Wait,
+        };
         is_held.then_some(Self { on, patience: GRIP_PATIENCE })
+    }
+
+    /// The hold that the player has already.
+    fn of(scene: &Scene, me: Id) -> Option<Self> {
+        let mut usable = scene.things().map(|(id, _)| id).chain(scene.players().map(|(id, _)| id));
+        usable.find(|id| scene.lease(*id).user() == Some(me)).map(|on| Self { on, patience: 0 })
     }
 
     /// It ends with the use that it began.

@@ -1,15 +1,16 @@
 //! The command line.
 
-use std::{path::PathBuf, time::Duration};
+use std::{io, path::PathBuf, time::Duration};
 
-use anyhow::Context;
 use bevy::prelude::*;
 use clap::{CommandFactory, Parser, ValueEnum, error::ErrorKind};
 use oddshift_game::{Home, HostOptions, find_shift};
 use oddshift_kit::{
     Content, VERSION,
+    phrase::phrase,
     player::{MAX_PLAYERS, valid_name},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::start::{Start, Way, saved_games};
 
@@ -36,10 +37,10 @@ pub struct Options {
     /// What the crew calls you [default: the name that you last played under]
     #[arg(long, value_parser = valid_name)]
     name: Option<String>,
-    /// The window's size in pixels, such as 1280x720
+    /// Open a window of this size in pixels, such as 1280x720, whatever the settings say
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<UVec2>,
-    /// What the picture may cost [default: low on a software renderer, otherwise medium]
+    /// What the picture may cost [default: as in the settings]
     #[arg(long)]
     pub quality: Option<Preset>,
     /// Let a bot play your character
@@ -53,16 +54,26 @@ pub struct Options {
     pub content: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Playing solo or hosting")]
     pub hosting: HostOptions,
+    /// In place of the usual one.
+    #[arg(skip)]
+    pub home: Option<Home>,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug)]
+#[derive(ValueEnum, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Preset {
+    /// Low on a software renderer, and otherwise medium
+    Auto,
     Low,
     Medium,
     High,
 }
 
 impl Options {
+    pub fn home(&self) -> io::Result<Home> {
+        self.home.clone().map_or_else(Home::find, Ok)
+    }
+
     /// What the flags start, if they skip the menu. Wrong usage ends the program, as it does in clap.
     pub fn start(&self, content: &Content) -> anyhow::Result<Option<Start>> {
         if self.hosting.bots.is_some_and(|bots| usize::from(bots) >= MAX_PLAYERS) {
@@ -82,17 +93,17 @@ impl Options {
             }),
             (.., Some(ticket)) => Some(Start::Join(ticket.parse()?)),
             _ if self.resume => {
-                let game = saved_games().into_iter().next();
-                Some(Start::Continue(game.context("There is no saved game to continue.")?.folder))
+                let game = saved_games(self).into_iter().next();
+                Some(Start::Continue(game.ok_or(phrase("save_none"))?.folder))
             }
             _ => None,
         })
     }
 
     /// With no flag and no earlier game, a new one is made up on each call.
-    pub fn name(&self) -> String {
-        let last = || Home::find().ok()?.last_name();
-        self.name.clone().or_else(last).unwrap_or_else(temp_name)
+    pub fn name(&self, content: &Content) -> String {
+        let last = || self.home().ok()?.last_name();
+        self.name.clone().or_else(last).unwrap_or_else(|| temp_name(content))
     }
 
     /// Whether a script, and not a person, is waiting on this run.
@@ -107,11 +118,11 @@ fn misuse(cause: impl std::fmt::Display) -> ! {
     Options::command().error(ErrorKind::InvalidValue, cause).exit()
 }
 
-fn temp_name() -> String {
-    format!("Temp {}", rand::random_range(10..100))
+fn temp_name(content: &Content) -> String {
+    content.say("title_temp", &[("number", &rand::random_range(10..100).to_string())])
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+pub fn size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
     (text.split_once(['x', 'X']))
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))

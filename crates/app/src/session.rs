@@ -1,16 +1,16 @@
 //! A stay in a lobby: waiting for it to open, ticking its client, and ending it with a cause.
 
-use std::{sync::Arc, thread::JoinHandle};
+use std::thread::JoinHandle;
 
-use anyhow::anyhow;
 use bevy::prelude::*;
-use oddshift_game::{Connection, Lobby, Session, Setup, Temp};
-use oddshift_kit::{Bot, Client, client::Introduction, clock::TICK, content::Loaded, link::Ending};
-use oddshift_kit_view::hud::Bulletins;
-use oddshift_net::{Dialler, Identity};
+use oddshift_game::{Connection, Lobby, Session};
+use oddshift_kit::{Bot, Client, clock::TICK, content::Loaded, link::Ending, phrase::phrase};
+use oddshift_kit_view::hud::{Bulletins, style::Words};
 
 use crate::{
+    backdrop::{self, Backdrop},
     bulletins::News,
+    cause::{self, Causes},
     options::Options,
     start::{Start, Stay, print_ticket},
 };
@@ -23,15 +23,11 @@ pub enum Screen {
     Opening,
     Connecting,
     Playing,
-    /// The game goes on under the menu.
+    /// A game with others in it goes on under the menu.
     Menu,
     /// A host waits for its lobby to be handed over.
     Leaving,
 }
-
-/// Why the last choice failed, or the last stay ended. Empty if it did not.
-#[derive(Resource, Default)]
-pub struct Cause(pub String);
 
 #[derive(Resource, Default)]
 pub struct Autopilot(Bot);
@@ -43,9 +39,9 @@ struct Opening(JoinHandle<anyhow::Result<Stay>>);
 pub fn plugin(app: &mut App) {
     let in_a_stay = not(in_state(Screen::Title).or_else(in_state(Screen::Opening)));
     app.init_state::<Screen>()
-        .init_resource::<Cause>()
+        .init_resource::<Causes>()
         .insert_resource(Time::<Fixed>::from_duration(TICK))
-        .add_systems(OnEnter(Screen::Title), open_backdrop)
+        .add_systems(OnEnter(Screen::Title), backdrop::open)
         .add_systems(OnExit(Screen::Opening), |mut commands: Commands| {
             commands.remove_resource::<Opening>();
         })
@@ -74,14 +70,14 @@ pub fn open(world: &mut World, start: Start, name: String) {
 fn await_opening(world: &mut World) {
     let is_done = world.get_resource::<Opening>().is_some_and(|opening| opening.0.is_finished());
     let Some(Opening(thread)) = is_done.then(|| world.remove_resource()).flatten() else { return };
-    let opened = thread.join().unwrap_or_else(|_| Err(anyhow!("The lobby could not be opened.")));
+    let opened = thread.join().unwrap_or_else(|_| Err(phrase("lobby_not_opened").into()));
     let screen = match opened {
         Ok(stay) => {
             begin(world, stay);
             Screen::Connecting
         }
         Err(cause) => {
-            world.insert_resource(Cause(cause.to_string()));
+            world.insert_resource(Causes(vec![cause::words(&cause)]));
             Screen::Title
         }
     };
@@ -110,32 +106,16 @@ fn leave(mut session: ResMut<Session>, mut client: ResMut<Client>) {
 }
 
 /// Leaves on purpose, and waits for a host to hand its lobby over.
-fn close(world: &mut World) {
+pub fn close(world: &mut World) {
     if let Some((session, mut client)) =
         world.remove_resource::<Session>().zip(world.remove_resource::<Client>())
     {
         session.finish(&mut client);
     }
     world.remove_resource::<Autopilot>();
+    world.remove_resource::<Backdrop>();
     world.remove_resource::<News>();
     world.insert_resource(Bulletins::default());
-}
-
-/// Behind the title stands the office, in a lobby that nobody else can enter.
-pub fn open_backdrop(world: &mut World) {
-    close(world);
-    let content = world.resource::<Loaded>().0.clone();
-    let (lobby, network) = (
-        Lobby::new(content.clone(), Setup::default()),
-        Arc::new(Dialler::new(Identity::throwaway())),
-    );
-    let (session, client) = Session::host(
-        Temp { content, who: Introduction::person("Visitor"), network, home: None },
-        lobby,
-        None,
-    );
-    world.insert_resource(client);
-    world.insert_resource(session);
 }
 
 fn tick(
@@ -155,7 +135,7 @@ fn follow_status(
     options: Res<Options>,
     screen: Res<State<Screen>>,
     mut next: ResMut<NextState<Screen>>,
-    mut cause: ResMut<Cause>,
+    mut causes: ResMut<Causes>,
     mut exit: MessageWriter<AppExit>,
 ) {
     match session.connection() {
@@ -167,7 +147,7 @@ fn follow_status(
             if options.is_unattended() {
                 exit.write(AppExit::error());
             }
-            cause.0 = ending.to_string();
+            causes.0 = vec![Words::of(ending.phrase())];
             next.set(Screen::Title);
         }
         _ => {}

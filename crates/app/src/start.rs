@@ -8,8 +8,7 @@ use std::{
 };
 
 use oddshift_game::{
-    Connection, Home, Listening, Opened, Pace, SavedGame, Session, Settings, Temp,
-    saves::SaveFolder,
+    Connection, Listening, Opened, Pace, SavedGame, Session, Settings, Temp, saves::SaveFolder,
 };
 use oddshift_kit::{Client, Content, client::Introduction, phrase::phrase};
 use oddshift_net::{Reach, Ticket};
@@ -44,8 +43,8 @@ pub struct Stay {
 }
 
 /// The best to continue first.
-pub fn saved_games() -> Vec<SavedGame> {
-    Home::find().map(|home| home.games_to_continue(MOST_SAVES)).unwrap_or_default()
+pub fn saved_games(options: &Options) -> Vec<SavedGame> {
+    options.home().map(|home| home.games_to_continue(MOST_SAVES)).unwrap_or_default()
 }
 
 impl Start {
@@ -56,7 +55,7 @@ impl Start {
         options: &Options,
         name: &str,
     ) -> anyhow::Result<Stay> {
-        let (flags, home) = (&options.hosting, Home::find()?);
+        let (flags, home) = (&options.hosting, options.home()?);
         let temp = |name: &str| {
             let network = Arc::new(home.dialler(name)?);
             if let Err(error) = home.remember_name(name) {

@@ -3,6 +3,8 @@
 
 #[path = "window/photo.rs"]
 mod photo;
+#[path = "window/settings.rs"]
+mod settings;
 
 use std::{
     fs,
@@ -76,7 +78,8 @@ impl Screen {
 }
 
 fn oddshift(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_oddshift"));
+    let program = std::env::var_os("CARGO_BIN_EXE_oddshift");
+    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_oddshift").into()));
     command.env("ODDSHIFT_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/home"));
     command.args(arguments.split(' ')).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use oddshift_kit::{
+    Content,
     clock::TICKS_PER_SECOND,
     journal::{Entry, Event},
     report::Report,
@@ -28,10 +29,10 @@ pub fn headline(entry: &Entry) -> Option<String> {
     Some(format!("{:3}:{:02}  {words}", seconds / 60, seconds % 60))
 }
 
-pub fn report(report: &Report) -> String {
+pub fn report(report: &Report, content: &Content) -> String {
     let outcome = if report.won { "won" } else { "lost" };
     let mut text = format!("\n{} shift: {outcome}\n{}\n\n", report.shift, report.verdict);
-    for (label, value) in report.figures() {
+    for (label, value) in report.figures(content) {
         _ = writeln!(text, "  {label:<18}{value}");
     }
     _ = writeln!(

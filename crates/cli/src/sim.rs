@@ -159,7 +159,7 @@ fn play(
             report
                 .as_ref()
                 .filter(|_| options.narrate)
-                .map(|report| narration::report(report) + "\n"),
+                .map(|report| narration::report(report, content) + "\n"),
         );
         let peaks: String = peaks
             .iter()

@@ -49,7 +49,7 @@ pub fn is_software(adapter: &RenderAdapterInfo) -> bool {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Quality>().init_resource::<Preferences>().add_plugins((
+    app.init_resource::<Quality>().add_plugins((
         input::plugin,
         world::plugin,
         hud::plugin,

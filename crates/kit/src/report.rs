@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Content,
     clock::{Tick, seconds},
     journal::{DIRECTOR, Entry, Event},
 };
@@ -90,20 +91,19 @@ impl Report {
     }
 
     /// The figures for the whole crew, each with its label.
-    pub fn figures(&self) -> Vec<(String, String)> {
-        let whole = self.seconds as u32;
-        let mut figures = vec![("Time".into(), format!("{}:{:02}", whole / 60, whole % 60))];
-        figures.extend(
-            self.peaks
-                .iter()
-                .map(|(name, peak)| (format!("Peak {}", name.to_lowercase()), peak.to_string())),
-        );
-        figures.push(("Objectives done".into(), self.objectives_done.to_string()));
+    pub fn figures(&self, content: &Content) -> Vec<(String, String)> {
+        let (label, whole) = (|key| content.say(key, &[]), self.seconds as u32);
+        let mut figures = vec![(label("report_time"), format!("{}:{:02}", whole / 60, whole % 60))];
+        figures.extend(self.peaks.iter().map(|(name, peak)| {
+            (content.say("report_peak", &[("name", &name.to_lowercase())]), peak.to_string())
+        }));
+        figures.push((label("report_objectives"), self.objectives_done.to_string()));
         if self.faults > 0 {
-            figures
-                .push(("Faults repaired".into(), format!("{} of {}", self.repairs, self.faults)));
+            let (done, all) = (self.repairs.to_string(), self.faults.to_string());
+            let share = content.say("report_share", &[("done", &done), ("all", &all)]);
+            figures.push((label("report_faults"), share));
         }
-        figures.push(("Mistakes".into(), self.mistakes.to_string()));
+        figures.push((label("report_mistakes"), self.mistakes.to_string()));
         figures
     }
 }

@@ -1,17 +1,19 @@
 //! The crew beside the in-game menu, and the orders that its host can give.
 
-use anyhow::Context;
 use bevy::prelude::*;
 use oddshift_game::Session;
-use oddshift_kit::{Client, Id, link::Path, player::MAX_PLAYERS};
+use oddshift_kit::{Client, Id, phrase::phrase, player::MAX_PLAYERS};
 use oddshift_kit_view::hud::{Member, ready_mark, style::*};
 
 use super::{
-    Aside, Choice, is_on,
+    Aside, Choice, aside, is_on,
     pane::{self, Pane, Redraw},
-    widgets::{beside, button},
+    widgets::{Look, beside, button, button_node, note, stop},
 };
-use crate::session::{self, Screen};
+use crate::{
+    pause::Owed,
+    session::{self, Screen},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
@@ -33,9 +35,11 @@ pub fn plugin(app: &mut App) {
 
 impl Order {
     pub fn give(self, world: &mut World) -> anyhow::Result<()> {
-        world.insert_resource(Aside::Nothing);
-        let mut lobby =
-            world.resource::<Session>().lobby().context("Only the host can do that.")?;
+        if matches!(self, Self::Remove(_) | Self::AddBot) {
+            world.insert_resource(Aside::Nothing);
+            world.insert_resource(Owed::AN_ORDER);
+        }
+        let mut lobby = world.resource::<Session>().lobby().ok_or(phrase("lobby_not_host"))?;
         let (difficulty, locked) = (lobby.office().difficulty, lobby.is_locked());
         match self {
             Self::Remove(player) => lobby.remove(player),
@@ -55,120 +59,98 @@ impl Order {
 struct Crew {
     members: Vec<Member>,
     me: Id,
-    aside: Aside,
     /// Only for the host.
     rules: Option<Rules>,
 }
 
 #[derive(PartialEq)]
 struct Rules {
-    difficulty: String,
+    difficulty: Words,
     /// None in solo play, where there is no door to lock.
     locked: Option<bool>,
 }
 
 impl Pane for Crew {
     fn read(world: &World) -> Option<Self> {
-        let aside = *world.resource::<Aside>();
-        (is_on(world, Screen::Menu) && aside != Aside::Controls).then_some(())?;
+        (is_on(world, Screen::Menu) && aside(world) == Aside::Nothing).then_some(())?;
         let (scene, me) = world.get_resource::<Client>()?.view()?;
         let rules = world.get_resource::<Session>()?.lobby().map(|lobby| Rules {
-            difficulty: scene.content.say(lobby.office().difficulty.name(), &[]),
+            difficulty: say(lobby.office().difficulty.name()),
             locked: lobby.ticket().map(|_| lobby.is_locked()),
         });
-        Some(Self { members: Member::all(&scene), me, aside, rules })
+        Some(Self { members: Member::all(&scene), me, rules })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        beside(ui, |card| {
+        let count = say("crew_count").with_number("count", self.members.len());
+        beside(ui, count.with_number("most", MAX_PLAYERS), |card| {
             if let Some(rules) = &self.rules {
                 rules.draw(self.members.len() < MAX_PLAYERS, card);
             }
-            card.spawn(bold(format!("CREW: {} OF {MAX_PLAYERS}", self.members.len()), 11.0, DIM));
-            for member in &self.members {
-                card.spawn(Node { width: px(476), height: px(32), ..row(8.0) })
-                    .with_children(|line| self.draw_member(member, line));
-            }
+            card.spawn(column(2.0)).with_children(|list| {
+                self.members.iter().for_each(|member| self.draw_member(member, list));
+            });
         });
     }
 }
 
 impl Rules {
     fn draw(&self, has_a_free_seat: bool, card: &mut ChildSpawnerCommands) {
-        let Self { difficulty, locked } = self;
-        let order = |order, picture, words: &str| button(Choice::Order(order), picture, words);
-        card.spawn(bold("YOU ARE THE HOST", 11.0, DIM));
-        card.spawn(row(8.0)).with_children(|line| {
-            line.spawn(order(
-                Order::NextDifficulty,
-                Icon::Gauge,
-                &format!("Next shift: {difficulty}"),
-            ));
-            match locked {
-                Some(true) => _ = line.spawn(order(Order::ToggleLock, Icon::Lock, "Unlock")),
-                Some(false) => _ = line.spawn(order(Order::ToggleLock, Icon::LockOpen, "Lock")),
+        let order = |order, picture, words| button(Choice::Order(order), picture, words);
+        let lines = Node { flex_wrap: FlexWrap::Wrap, row_gap: px(6), ..row(8.0) };
+        card.spawn(lines).with_children(|line| {
+            let next = say("crew_next_shift").with("difficulty", &self.difficulty);
+            line.spawn(order(Order::NextDifficulty, Icon::Gauge, next));
+            match self.locked {
+                Some(true) => {
+                    _ = line.spawn(order(Order::ToggleLock, Icon::Lock, say("crew_unlock")))
+                }
+                Some(false) => {
+                    _ = line.spawn(order(Order::ToggleLock, Icon::LockOpen, say("crew_lock")))
+                }
                 None => {}
             }
             if has_a_free_seat {
-                line.spawn(order(Order::AddBot, Icon::Bot, "Add a bot"));
+                line.spawn(order(Order::AddBot, Icon::Bot, say("crew_add_bot")));
             }
         });
-        if *locked == Some(true) {
-            card.spawn(text("Locked: nobody new gets in.", 12.0, YELLOW));
+        if self.locked == Some(true) {
+            card.spawn(note(say("crew_locked"), YELLOW));
         }
-        card.spawn(Node { height: px(4), ..default() });
     }
 }
 
 impl Crew {
-    fn draw_member(&self, member: &Member, line: &mut ChildSpawnerCommands) {
-        let (remove, question) =
-            (Choice::Order(Order::Remove(member.id)), Aside::Removing(member.id));
-        let you = if member.id == self.me { " (you)" } else { "" };
-        let name = (bold(format!("{}{you}", member.name), 14.0, PAPER), TextLayout::no_wrap());
-        let room =
-            Node { flex_grow: 1.0, min_width: px(0), overflow: Overflow::clip(), ..default() };
-        line.spawn(member.badge());
-        line.spawn((room, children![name]));
-        if self.aside == question {
-            line.spawn(button(remove, Icon::UserX, "Remove for good"));
-            // It is where the first click landed, so a double click removes nobody.
-            line.spawn(button(Choice::Toggle(question), Icon::X, "No, keep"));
-            return;
+    fn draw_member(&self, member: &Member, list: &mut ChildSpawnerCommands) {
+        let is_me = member.id == self.me;
+        let name =
+            if is_me { say("crew_you").with("name", &member.name) } else { (&member.name).into() };
+        let mut line = list.spawn(Node { border: UiRect::left(px(3)), ..button_node() });
+        if !is_me {
+            line.insert(stop(Choice::Toggle(Aside::Person(member.id)), Look::Row));
         }
-        if let Some(ready) = member.ready {
-            line.spawn(ready_mark(ready));
-        }
-        let width = Node { width: px(100), flex_shrink: 0.0, ..default() };
-        line.spawn((
-            text("", 12.0, DIM),
-            TextLayout::no_wrap(),
-            width,
-            ConnectionOf(member.clone()),
-        ));
-        if self.rules.is_some() {
-            line.spawn(Node { width: px(108), flex_shrink: 0.0, ..column(0.0) }).with_children(
-                |end| {
-                    // The lobby's own bots can be added again, so they go with no question.
-                    let is_own_bot = member.path == Some(Path::Local);
-                    let choice = if is_own_bot { remove } else { Choice::Toggle(question) };
-                    if member.id != self.me {
-                        end.spawn(button(choice, Icon::UserMinus, "Remove"));
-                    }
-                },
-            );
-        }
+        line.with_children(|line| {
+            let room =
+                Node { flex_grow: 1.0, min_width: px(0), overflow: Overflow::clip(), ..default() };
+            line.spawn(member.badge());
+            line.spawn((room, children![(bold(name, 14.0, PAPER), TextLayout::no_wrap())]));
+            line.spawn((text("", 12.0, DIM), TextLayout::no_wrap(), ConnectionOf(member.clone())));
+            if let Some(ready) = member.ready {
+                line.spawn(ready_mark(ready));
+            }
+            line.spawn(icon(Icon::ChevronRight, 15.0, if is_me { Color::NONE } else { DIM }));
+        });
     }
 }
 
 fn write_connections(
     client: Res<Client>,
-    mut lines: Query<(&ConnectionOf, &mut Text, &mut TextColor)>,
+    mut lines: Query<(&ConnectionOf, &mut Words, &mut TextColor)>,
 ) {
     let Some((scene, _)) = client.view() else { return };
     for (ConnectionOf(member), mut words, mut ink) in &mut lines {
         let (now, colour) = member.connection(&scene);
-        words.set_if_neq(Text(now));
+        words.set_if_neq(now);
         ink.set_if_neq(TextColor(colour));
     }
 }

@@ -2,12 +2,16 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::ensure;
 use bevy::{
     prelude::*,
     text::{EditableText, TextEdit},
 };
-use oddshift_kit::player::valid_name;
+use oddshift_kit::{
+    content::Loaded,
+    phrase::phrase,
+    player::{MAX_NAME_CHARS, valid_name},
+};
 
 use crate::{
     options::Options,
@@ -32,7 +36,11 @@ impl FromWorld for Form {
     fn from_world(world: &mut World) -> Self {
         let options = world.resource::<Options>();
         let port = options.hosting.bind.map(|bind| bind.port()).filter(|port| *port != 0);
-        Self([options.name(), port.map(|port| port.to_string()).unwrap_or_default(), default()])
+        Self([
+            options.name(world.resource::<Loaded>()),
+            port.map(|port| port.to_string()).unwrap_or_default(),
+            default(),
+        ])
     }
 }
 
@@ -42,14 +50,15 @@ impl Form {
     }
 
     pub fn name(&self) -> anyhow::Result<String> {
-        valid_name(self.get(Field::Name)).map_err(|why| anyhow!("Choose another name: {why}."))
+        let refusal = |_| phrase("lobby_bad_name").with("most", MAX_NAME_CHARS).into();
+        valid_name(self.get(Field::Name)).map_err(refusal)
     }
 
     /// On the typed port, at the address that the command line gave, if it gave one.
     pub fn host(&self, way: Way, bind: Option<SocketAddr>) -> anyhow::Result<Start> {
         let port = match self.get(Field::Port) {
             "" => None,
-            typed => Some(typed.parse().ok().context("A port is a number up to 65535.")?),
+            typed => Some(typed.parse().map_err(|_| phrase("listen_bad_port"))?),
         };
         let ip = bind.map(|bind| bind.ip()).or(port.map(|_| Ipv4Addr::UNSPECIFIED.into()));
         Ok(Start::Host {
@@ -61,7 +70,7 @@ impl Form {
 
     pub fn join(&self) -> anyhow::Result<Start> {
         let ticket = self.get(Field::Ticket);
-        ensure!(!ticket.is_empty(), "Paste a ticket first. Your host can copy it from their menu.");
+        ensure!(!ticket.is_empty(), phrase("ticket_missing"));
         Ok(Start::Join(ticket.parse()?))
     }
 }
@@ -80,7 +89,7 @@ fn read_fields(mut fields: Query<(&Field, &mut EditableText)>, mut form: ResMut<
 
 pub fn paste_ticket(world: &mut World) -> anyhow::Result<()> {
     let pasted = world.resource_mut::<Clipboard>().fetch_text().poll_result().and_then(Result::ok);
-    let pasted = pasted.context("There is nothing to paste. Copy your host's ticket first.")?;
+    let pasted = pasted.ok_or(phrase("ticket_not_copied"))?;
     let mut fields = world.query::<(&Field, &mut EditableText)>();
     if let Some((_, mut text)) = fields.iter_mut(world).find(|(field, _)| **field == Field::Ticket)
     {

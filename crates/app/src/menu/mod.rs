@@ -1,28 +1,32 @@
 //! The menus, and what each choice in them does.
 
 mod crew;
+mod dialogs;
+mod focus;
 mod form;
 mod in_game;
 mod nearby;
 mod pane;
+mod person;
 mod saves;
+mod settings;
+mod steering;
 mod title;
+mod together;
 mod widgets;
 
 use std::path::PathBuf;
 
-use bevy::{prelude::*, ui_widgets::Activate};
+use bevy::prelude::*;
 use oddshift_kit::Id;
-use oddshift_kit_view::{
-    hud::{Covered, style::*},
-    input::{Action, Actions},
-};
+use oddshift_kit_view::hud::{Covered, style::*};
 use oddshift_net::Ticket;
 
-use self::{crew::Order, form::Form, pane::Pane};
+use self::{crew::Order, dialogs::Dialog, form::Form, pane::Pane, settings::Tweak};
 use crate::{
+    cause::{self, Causes},
     options::Options,
-    session::{self, Cause, Screen},
+    session::{self, Screen},
     start::{Start, Way},
 };
 
@@ -32,6 +36,7 @@ enum Choice {
     Continue(PathBuf),
     Solo,
     Host(Way),
+    UsePublicRelays,
     Join,
     JoinNearby(Ticket),
     Paste,
@@ -39,8 +44,13 @@ enum Choice {
     /// Opens it, or closes it if it is open.
     Toggle(Aside),
     Show(Screen),
+    /// Closes whatever was last opened.
+    Back,
     Copy,
     Order(Order),
+    /// One of the [`PersonOptions`](person::PersonOptions), for this player.
+    ForPerson(usize, Id),
+    Tweak(Tweak),
 }
 
 /// What is open beside the menu. In a game, with nothing else open, that is the crew.
@@ -49,23 +59,24 @@ enum Aside {
     #[default]
     Nothing,
     Saves,
+    Host,
+    Join,
     Nearby,
-    Controls,
-    /// The crew, with the question whether to remove this player.
+    Invitation,
+    Person(Id),
+    /// The question whether to remove this player.
     Removing(Id),
+    /// This page of them, in place of the menu.
+    Settings(&'static str),
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Aside>()
-        .add_plugins((widgets::plugin, form::plugin, title::plugin, saves::plugin, nearby::plugin))
-        .add_plugins((in_game::plugin, crew::plugin, pane::plugin::<Complaint>))
-        .add_systems(Update, close_aside.before(pane::Redraw).run_if(state_changed::<Screen>))
-        .add_systems(Update, (escape, cover_hud))
-        .add_observer(|used: On<Activate>, choices: Query<&Choice>, mut commands: Commands| {
-            if let Ok(choice) = choices.get(used.entity).cloned() {
-                commands.queue(move |world: &mut World| choose(world, choice));
-            }
-        });
+        .add_plugins((steering::plugin, focus::plugin, widgets::plugin, form::plugin))
+        .add_plugins((title::plugin, together::plugin, saves::plugin, nearby::plugin))
+        .add_plugins((in_game::plugin, crew::plugin, person::plugin))
+        .add_plugins((settings::plugin, dialogs::plugin, pane::plugin::<Complaint>))
+        .add_systems(Update, follow_screen.before(pane::Redraw).run_if(state_changed::<Screen>));
 }
 
 fn choose(world: &mut World, choice: Choice) {
@@ -74,81 +85,91 @@ fn choose(world: &mut World, choice: Choice) {
         start.map(|start| session::open(world, start, name))
     };
     let (form, bind) = (world.resource::<Form>().clone(), world.resource::<Options>().hosting.bind);
-    let outcome: anyhow::Result<()> = match choice {
-        Choice::Continue(folder) => play(world, Ok(Start::Continue(folder))),
-        Choice::Solo => play(world, Ok(Start::Solo { shift: None })),
-        Choice::Host(way) => play(world, form.host(way, bind)),
-        Choice::Join => play(world, form.join()),
-        Choice::JoinNearby(ticket) => play(world, Ok(Start::Join(ticket))),
-        Choice::Paste => form::paste_ticket(world),
-        Choice::Copy => in_game::copy_ticket(world),
-        Choice::Order(order) => order.give(world),
+    world.resource_mut::<Causes>().0.clear();
+    let mut outcome = Ok(());
+    match choice {
+        Choice::Continue(folder) => outcome = play(world, Ok(Start::Continue(folder))),
+        Choice::Solo => outcome = play(world, Ok(Start::Solo { shift: None })),
+        Choice::Host(way) => outcome = play(world, form.host(way, bind)),
+        Choice::UsePublicRelays => outcome = together::use_public_relays(world),
+        Choice::Join => outcome = play(world, form.join()),
+        Choice::JoinNearby(ticket) => outcome = play(world, Ok(Start::Join(ticket))),
+        Choice::Paste => outcome = form::paste_ticket(world),
+        Choice::Copy => outcome = in_game::copy_ticket(world),
+        Choice::Order(order) => outcome = order.give(world),
+        Choice::ForPerson(option, player) => person::choose(world, option, player),
+        Choice::Tweak(tweak) => tweak.make(world),
         Choice::Toggle(aside) => {
             let mut open = world.resource_mut::<Aside>();
             *open = if *open == aside { Aside::Nothing } else { aside };
-            Ok(())
         }
-        Choice::Show(screen) => {
-            world.resource_mut::<NextState<Screen>>().set(screen);
-            Ok(())
-        }
-        Choice::Quit => {
-            world.write_message(AppExit::Success);
-            Ok(())
-        }
-    };
-    world.insert_resource(Cause(outcome.err().map(|cause| cause.to_string()).unwrap_or_default()));
+        Choice::Show(screen) => show(world, screen),
+        Choice::Back => back(world),
+        Choice::Quit => _ = world.write_message(AppExit::Success),
+    }
+    world.resource_mut::<Causes>().0.extend(outcome.err().as_ref().map(cause::words));
 }
 
-fn is_on(world: &World, screen: Screen) -> bool {
-    *world.resource::<State<Screen>>() == screen
-}
-
-fn close_aside(mut aside: ResMut<Aside>) {
-    *aside = Aside::Nothing;
-}
-
-fn escape(
-    actions: Res<Actions>,
-    screen: Res<State<Screen>>,
-    mut aside: ResMut<Aside>,
-    mut next: ResMut<NextState<Screen>>,
-) {
-    if actions.just_pressed(Action::Menu) && !actions.is_keyboard_taken {
-        match screen.get() {
-            _ if *aside != Aside::Nothing => *aside = Aside::Nothing,
-            Screen::Title | Screen::Leaving => {}
-            Screen::Opening | Screen::Connecting => next.set(Screen::Title),
-            Screen::Playing => next.set(Screen::Menu),
-            Screen::Menu => next.set(Screen::Playing),
-        }
+fn back(world: &mut World) {
+    if Dialog::close(world) {
+        return;
+    }
+    match (*world.resource::<Aside>(), screen(world)) {
+        (Aside::Nearby, _) => world.insert_resource(Aside::Join),
+        (Aside::Removing(player), _) => world.insert_resource(Aside::Person(player)),
+        (Aside::Nothing, Screen::Opening | Screen::Connecting) => show(world, Screen::Title),
+        (Aside::Nothing, Screen::Menu) => show(world, Screen::Playing),
+        _ => world.insert_resource(Aside::Nothing),
     }
 }
 
-fn cover_hud(screen: Res<State<Screen>>, mut covered: ResMut<Covered>) {
-    covered.set_if_neq(Covered(*screen != Screen::Playing));
+fn show(world: &mut World, screen: Screen) {
+    world.resource_mut::<NextState<Screen>>().set(screen);
 }
 
-/// The [`Cause`], under whatever is beside the menu.
+fn screen(world: &World) -> Screen {
+    **world.resource::<State<Screen>>()
+}
+
+fn aside(world: &World) -> Aside {
+    *world.resource()
+}
+
+/// Whether this screen's own menu is in view.
+fn is_on(world: &World, wanted: Screen) -> bool {
+    screen(world) == wanted && !matches!(aside(world), Aside::Settings(_))
+}
+
+fn follow_screen(world: &mut World) {
+    Dialog::close(world);
+    world.insert_resource(Aside::Nothing);
+    world.insert_resource(Covered(screen(world) != Screen::Playing));
+}
+
+/// The [`Causes`], under whatever is beside the menu.
 #[derive(Component, PartialEq)]
-struct Complaint(String);
+struct Complaint(Vec<Words>);
 
 impl Pane for Complaint {
     fn read(world: &World) -> Option<Self> {
-        let Cause(cause) = world.resource();
-        (!cause.is_empty() && !is_on(world, Screen::Playing)).then(|| Self(cause.clone()))
+        let Causes(causes) = world.resource();
+        (!causes.is_empty() && screen(world) != Screen::Playing).then(|| Self(causes.clone()))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let place = Node {
-            top: auto(),
-            bottom: px(12),
-            height: auto(),
-            flex_direction: FlexDirection::Column,
-            ..widgets::rest_of_window()
+            position_type: PositionType::Absolute,
+            left: px(widgets::SHEET_WIDTH),
+            bottom: px(14),
+            ..column(5.0)
         };
-        let words = (text(&self.0, 14.0, RED), breakable(), wrapped(490.0));
-        let line = (card(column(0.0)).0, BackgroundColor(INK), children![words]);
-        ui.spawn((place, GlobalZIndex(1), children![line]));
+        ui.spawn((place, GlobalZIndex(1))).with_children(|ui| {
+            for cause in &self.0 {
+                let words = (text(cause, 14.0, PAPER), breakable(), wrapped(500.0));
+                let node = Node { border: UiRect::left(px(3)), ..card(row(9.0)).0 };
+                let line = children![icon(Icon::TriangleAlert, 18.0, RED), words];
+                ui.spawn((node, BackgroundColor(INK), BorderColor::all(RED), line));
+            }
+        });
     }
 }

@@ -5,13 +5,15 @@ use oddshift_kit_view::hud::style::*;
 use oddshift_net::{Browser, Nearby, NoDiscovery};
 
 use super::{
-    Aside, Choice, close_aside,
+    Aside, Choice,
+    focus::Foremost,
+    follow_screen,
     pane::{self, Pane, Redraw},
-    widgets::{beside, button},
+    widgets::{beside, button, note},
 };
 
 /// As many as fit in the window.
-const MOST_LISTED: usize = 10;
+const MOST_LISTED: usize = 8;
 
 #[derive(Resource)]
 struct Search(Result<Browser, NoDiscovery>);
@@ -19,7 +21,7 @@ struct Search(Result<Browser, NoDiscovery>);
 pub fn plugin(app: &mut App) {
     app.add_plugins(pane::plugin::<List>).add_systems(
         Update,
-        search.after(close_aside).before(Redraw).run_if(resource_changed::<Aside>),
+        search.after(follow_screen).before(Redraw).run_if(resource_changed::<Aside>),
     );
 }
 
@@ -31,27 +33,27 @@ fn search(aside: Res<Aside>, mut commands: Commands) {
 }
 
 #[derive(Component, PartialEq)]
-struct List(Result<Vec<Nearby>, String>);
+struct List(Result<Vec<Nearby>, Words>);
 
 impl Pane for List {
     fn read(world: &World) -> Option<Self> {
         let Search(browser) = world.get_resource()?;
-        Some(Self(browser.as_ref().map(Browser::lobbies).map_err(NoDiscovery::to_string)))
+        Some(Self(browser.as_ref().map(Browser::lobbies).map_err(|why| Words::of(why.phrase()))))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        beside(ui, |card| {
-            card.spawn(bold("LOBBIES ON THIS NETWORK", 11.0, DIM));
-            for Nearby { name, ticket } in self.0.iter().flatten().take(MOST_LISTED) {
-                card.spawn(button(Choice::JoinNearby(ticket.clone()), Icon::Users, name));
+        beside(ui, say("join_nearby"), |card| {
+            let lobbies = self.0.as_deref().unwrap_or_default();
+            for Nearby { name, ticket } in lobbies.iter().take(MOST_LISTED) {
+                card.spawn(button(Choice::JoinNearby(ticket.clone()), Icon::Users, name.into()));
             }
-            let (words, colour) = match self.0.as_ref().map(Vec::len) {
-                Ok(0) => ("Looking… A friend who picks “Host on this network” appears here.", DIM),
-                Ok(..=MOST_LISTED) => return,
-                Ok(_) => ("There are more. If yours is missing, ask its host for the ticket.", DIM),
-                Err(why) => (why.as_str(), RED),
-            };
-            card.spawn((text(words, 13.0, colour), wrapped(300.0)));
+            match (&self.0, lobbies.len()) {
+                (Err(why), _) => _ = card.spawn(note(why.clone(), RED)),
+                (_, 0) => _ = card.spawn(note(say("nearby_looking"), DIM)),
+                (_, ..=MOST_LISTED) => {}
+                _ => _ = card.spawn(note(say("nearby_more"), DIM)),
+            }
+            card.spawn((button(Choice::Back, Icon::ArrowLeft, say("menu_back")), Foremost));
         });
     }
 }

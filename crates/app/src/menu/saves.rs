@@ -10,10 +10,11 @@ use oddshift_net::Reach;
 
 use super::{
     Aside, Choice,
+    focus::Foremost,
     pane::{self, Pane},
-    widgets::{beside, button},
+    widgets::{ASIDE_WIDTH, beside, button, list},
 };
-use crate::start::saved_games;
+use crate::{backdrop, options::Options, session::Screen, start::saved_games};
 
 /// The best first.
 #[derive(Resource, Default)]
@@ -23,49 +24,54 @@ pub struct Offers(pub Vec<Offer>);
 pub struct Offer {
     pub folder: PathBuf,
     /// The level, its difficulty and the time played.
-    pub what: String,
+    pub what: Words,
     /// How it was hosted and when, or why it cannot be opened.
-    pub detail: Result<String, String>,
+    pub detail: Result<Words, String>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Offers>().add_plugins(pane::plugin::<List>);
+    // The game that has just been left is offered only once its lobby has let go of the save.
+    app.init_resource::<Offers>()
+        .add_plugins(pane::plugin::<List>)
+        .add_systems(OnEnter(Screen::Title), look.after(backdrop::open));
 }
 
-pub fn look(content: Res<Loaded>, mut offers: ResMut<Offers>) {
-    offers.0 = saved_games().into_iter().map(|game| Offer::of(game, &content)).collect();
+fn look(content: Res<Loaded>, options: Res<Options>, mut offers: ResMut<Offers>) {
+    offers.0 = saved_games(&options).into_iter().map(|game| Offer::of(game, &content)).collect();
 }
 
 impl Offer {
     fn of(SavedGame { folder, save }: SavedGame, content: &Content) -> Self {
-        let what =
-            save.as_ref().map_or("A save that cannot be opened".into(), |save| what(save, content));
+        let what = save.as_ref().map_or(say("saves_unopened"), |save| what(save, content));
         let saved = folder.metadata().and_then(|folder| folder.modified());
         let detail = save.map(|save| {
             let way = match save.listening.map(|listening| listening.reach) {
-                None => "Solo",
-                Some(Reach::Direct) => "Hosted",
-                Some(Reach::Lan { .. }) => "Hosted on this network",
-                Some(Reach::Online { .. }) => "Hosted online",
+                None => say("saves_solo"),
+                Some(Reach::Direct) => say("saves_hosted"),
+                Some(Reach::Lan { .. }) => say("saves_hosted_nearby"),
+                Some(Reach::Online { .. }) => say("saves_hosted_online"),
             };
-            saved.map_or(way.into(), |saved| format!("{way}, {}", ago(saved)))
+            saved.map_or(way.clone(), |saved| {
+                say("saves_when").with("way", way).with("ago", ago(saved))
+            })
         });
         Self { folder, what, detail }
     }
 }
 
-fn what(Save { game, .. }: &Save, content: &Content) -> String {
+fn what(Save { game, .. }: &Save, content: &Content) -> Words {
     let level = content.level(&game.level).map_or(&game.level, |level| &content.levels[level].name);
-    let (difficulty, seconds) = (content.say(game.difficulty.name(), &[]), game.seconds as u32);
-    format!("{level}, {difficulty}, {}:{:02} played", seconds / 60, seconds % 60)
+    let time = format!("{}:{:02}", game.seconds as u32 / 60, game.seconds as u32 % 60);
+    let what = say("saves_what").with("level", level).with("time", time);
+    what.with("difficulty", say(game.difficulty.name()))
 }
 
-fn ago(then: SystemTime) -> String {
+fn ago(then: SystemTime) -> Words {
     match then.elapsed().unwrap_or_default().as_secs() / 60 {
-        0 => "just now".into(),
-        minutes @ ..120 => format!("{minutes} min ago"),
-        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
-        minutes => format!("{} days ago", minutes / 1440),
+        0 => say("ago_now"),
+        minutes @ ..120 => say("ago_minutes").with_number("count", minutes),
+        minutes @ ..2880 => say("ago_hours").with_number("count", minutes / 60),
+        minutes => say("ago_days").with_number("count", minutes / 1440),
     }
 }
 
@@ -79,16 +85,27 @@ impl Pane for List {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        beside(ui, |card| {
-            card.spawn(bold("SAVED GAMES", 11.0, DIM));
-            for Offer { folder, what, detail } in &self.0 {
-                card.spawn(button(Choice::Continue(folder.clone()), Icon::History, what));
-                let detail = match detail {
-                    Ok(how) => text(how, 11.0, DIM),
-                    Err(why) => text(why, 11.0, RED),
-                };
-                card.spawn((detail, breakable(), wrapped(470.0)));
-            }
+        beside(ui, say("saves_heading"), |card| {
+            list(card, "saves", |list| {
+                for (index, Offer { folder, what, detail }) in self.0.iter().enumerate() {
+                    list.spawn(button(
+                        Choice::Continue(folder.clone()),
+                        Icon::History,
+                        what.clone(),
+                    ))
+                    .insert_if(Foremost, || index == 0);
+                    let detail = match detail {
+                        Ok(how) => text(how, 11.0, DIM),
+                        Err(why) => text(why, 11.0, RED),
+                    };
+                    let under = Node {
+                        flex_shrink: 0.0,
+                        margin: UiRect::bottom(px(6)),
+                        ..wrapped(ASIDE_WIDTH - 12.0)
+                    };
+                    list.spawn((detail, breakable(), under));
+                }
+            });
         });
     }
 }

@@ -1,105 +1,160 @@
 //! The title screen, and the waits on the way into a game and out of it.
 
 use bevy::prelude::*;
-use oddshift_kit::{Client, VERSION, input::Look, player::MAX_NAME_CHARS};
-use oddshift_kit_view::hud::style::*;
+use oddshift_kit::{VERSION, player::MAX_NAME_CHARS};
+use oddshift_kit_view::{hud::style::*, input::Device};
 
 use super::{
     Aside, Choice,
+    focus::Foremost,
     form::{Field, Form},
-    saves::{self, Offers},
-    widgets::{Foremost, button, field, heading, sheet},
+    is_on,
+    pane::{self, Pane},
+    saves::{Offer, Offers},
+    screen, settings,
+    widgets::{device, entry, field, gap, hint, sheet},
 };
-use crate::{
-    session::{Screen, open_backdrop},
-    start::Way,
-};
+use crate::session::Screen;
 
-/// Far more than any ticket, and far less than would stall the layout.
-const MOST_TICKET_CHARS: usize = 4096;
+const STRIPES: u8 = 19;
 
 pub fn plugin(app: &mut App) {
-    // The game that has just been left is offered only once its lobby has let go of the save.
-    app.add_systems(OnEnter(Screen::Title), (saves::look, title).chain().after(open_backdrop))
-        .add_systems(OnEnter(Screen::Opening), wait(Screen::Opening, "Opening…"))
-        .add_systems(OnEnter(Screen::Connecting), wait(Screen::Connecting, "Connecting…"))
-        .add_systems(OnEnter(Screen::Leaving), wait(Screen::Leaving, "Leaving…"))
-        .add_systems(
-            Update,
-            pan_backdrop.run_if(in_state(Screen::Title).or_else(in_state(Screen::Opening))),
-        );
+    app.add_plugins((pane::plugin::<Title>, pane::plugin::<Wait>, pane::plugin::<Footer>));
 }
 
-fn logo() -> impl Bundle {
-    let name = children![bold("ODD", 54.0, YELLOW), bold("SHIFT", 54.0, PAPER)];
-    let motto = text("The temp agency for jobs that nobody else takes.", 14.0, DIM);
-    (Node { margin: UiRect::bottom(px(6)), ..column(0.0) }, children![(row(0.0), name), motto])
+fn logo(ui: &mut ChildSpawnerCommands) {
+    let name = children![bold("ODD", 58.0, YELLOW), bold("SHIFT", 58.0, PAPER)];
+    let askew = UiTransform::from_rotation(Rot2::degrees(-3.0));
+    let place = Node { align_self: AlignSelf::Start, margin: UiRect::left(px(8)), ..column(0.0) };
+    ui.spawn((place, askew, children![(row(0.0), name), hazard_tape()]));
+    let place = Node { margin: UiRect::new(px(12), px(0), px(12), px(14)), ..default() };
+    ui.spawn((text(say("title_motto"), 14.0, DIM), place));
 }
 
-fn title(form: Res<Form>, offers: Res<Offers>, mut commands: Commands) {
-    let corner = Node { position_type: PositionType::Absolute, bottom: px(4), ..default() };
-    commands.spawn((sheet(), DespawnOnExit(Screen::Title))).with_children(|sheet| {
-        sheet.spawn(logo());
-        if let Some(best) = offers.0.first() {
-            sheet.spawn(row(8.0)).with_children(|line| {
-                let resume =
-                    button(Choice::Continue(best.folder.clone()), Icon::History, "Continue");
-                line.spawn(Node { flex_grow: 1.0, ..column(0.0) }).with_child((resume, Foremost));
-                if offers.0.len() > 1 {
-                    line.spawn(button(
-                        Choice::Toggle(Aside::Saves),
-                        Icon::FolderOpen,
-                        "Other saves",
-                    ));
-                }
-            });
-            sheet.spawn(text(&best.what, 13.0, if best.detail.is_ok() { PAPER } else { RED }));
-        }
-        sheet.spawn(heading("Your name"));
-        sheet.spawn(row(8.0)).with_children(|line| {
-            line.spawn(field(&form, Field::Name, MAX_NAME_CHARS, "", Choice::Solo));
-            let solo = button(Choice::Solo, Icon::Play, "Play solo");
-            line.spawn(solo).insert_if(Foremost, || offers.0.is_empty());
-        });
-        sheet.spawn(heading("With up to seven friends"));
-        sheet.spawn((
-            row(8.0),
-            children![
-                button(Choice::Host(Way::Online), Icon::Globe, "Host online"),
-                field(&form, Field::Port, 5, "Port (optional)", ()),
-            ],
-        ));
-        sheet.spawn(button(Choice::Host(Way::Lan), Icon::RadioTower, "Host on this network"));
-        sheet.spawn((
-            row(8.0),
-            children![
-                button(Choice::Join, Icon::Ticket, "Join"),
-                field(&form, Field::Ticket, MOST_TICKET_CHARS, "Host's ticket", Choice::Join),
-                button(Choice::Paste, Icon::ClipboardPaste, "Paste"),
-            ],
-        ));
-        sheet.spawn(button(Choice::Toggle(Aside::Nearby), Icon::Radar, "Lobbies on this network"));
-        sheet.spawn(Node { height: px(8), ..default() });
-        sheet.spawn(button(Choice::Quit, Icon::Power, "Quit"));
-        sheet.spawn((text(VERSION, 10.0, DIM.with_alpha(0.5)), corner));
+fn hazard_tape() -> impl Bundle {
+    let stops = (0..STRIPES).flat_map(|stripe| {
+        let colour = if stripe % 2 == 0 { YELLOW } else { INK };
+        [stripe, stripe + 1]
+            .map(|edge| ColorStop::percent(colour, f32::from(edge) * 100.0 / f32::from(STRIPES)))
     });
+    let slant = LinearGradient::new(125f32.to_radians(), stops.collect());
+    (Node { height: px(10), ..default() }, BackgroundGradient::from(slant))
 }
 
-fn wait(screen: Screen, words: &'static str) -> impl Fn(Commands) {
-    move |mut commands| {
-        commands.spawn((sheet(), DespawnOnExit(screen))).with_children(|sheet| {
-            sheet.spawn(logo());
-            let room = Node { margin: UiRect::vertical(px(20)), ..default() };
-            sheet.spawn((bold(words, 18.0, PAPER), room));
-            if screen != Screen::Leaving {
-                sheet.spawn((button(Choice::Show(Screen::Title), Icon::X, "Cancel"), Foremost));
+#[derive(Component)]
+struct Title {
+    best: Option<Offer>,
+    has_others: bool,
+    /// Typing changes it, and must not draw the field anew.
+    form: Form,
+}
+
+impl PartialEq for Title {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.best, self.has_others) == (&other.best, other.has_others)
+    }
+}
+
+impl Pane for Title {
+    fn read(world: &World) -> Option<Self> {
+        let Offers(offers) = world.resource();
+        is_on(world, Screen::Title).then(|| Self {
+            best: offers.first().cloned(),
+            has_others: offers.len() > 1,
+            form: world.resource::<Form>().clone(),
+        })
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        sheet(ui, |sheet| {
+            logo(sheet);
+            if let Some(best) = &self.best {
+                self.draw_continue(best, sheet);
+            }
+            let solo = entry(Choice::Solo, Icon::Play, say("title_solo"));
+            sheet.spawn(solo).insert_if(Foremost, || self.best.is_none());
+            sheet.spawn(entry(Choice::Toggle(Aside::Host), Icon::RadioTower, say("title_host")));
+            sheet.spawn(entry(Choice::Toggle(Aside::Join), Icon::Ticket, say("title_join")));
+            sheet.spawn(entry(settings::OPEN, Icon::Settings, say("menu_settings")));
+            sheet.spawn(entry(Choice::Quit, Icon::Power, say("menu_quit")));
+            sheet.spawn(gap(10.0));
+            sheet.spawn((
+                Node { padding: UiRect::left(px(12)), ..row(10.0) },
+                children![
+                    bold(say("title_name").in_capitals(), 11.0, DIM),
+                    field(&self.form, Field::Name, MAX_NAME_CHARS, "".into(), Choice::Solo),
+                ],
+            ));
+        });
+    }
+}
+
+impl Title {
+    fn draw_continue(&self, best: &Offer, sheet: &mut ChildSpawnerCommands) {
+        sheet.spawn(row(2.0)).with_children(|line| {
+            let resume =
+                entry(Choice::Continue(best.folder.clone()), Icon::History, say("title_continue"));
+            line.spawn(Node { flex_grow: 1.0, ..column(0.0) }).with_child((resume, Foremost));
+            if self.has_others {
+                line.spawn(super::widgets::button(
+                    Choice::Toggle(Aside::Saves),
+                    Icon::FolderOpen,
+                    say("title_saves"),
+                ));
+            }
+        });
+        let under = Node { margin: UiRect::new(px(43), px(0), px(0), px(3)), ..default() };
+        sheet.spawn((text(&best.what, 12.0, if best.detail.is_ok() { DIM } else { RED }), under));
+    }
+}
+
+#[derive(Component, PartialEq)]
+struct Wait(Words, Screen);
+
+impl Pane for Wait {
+    fn read(world: &World) -> Option<Self> {
+        let words = match screen(world) {
+            Screen::Opening => say("wait_opening"),
+            Screen::Connecting => say("wait_connecting"),
+            Screen::Leaving => say("wait_leaving"),
+            _ => return None,
+        };
+        Some(Self(words, screen(world)))
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        sheet(ui, |sheet| {
+            logo(sheet);
+            let room = Node { margin: UiRect::axes(px(12), px(20)), ..default() };
+            sheet.spawn((bold(&self.0, 18.0, PAPER), room));
+            if self.1 != Screen::Leaving {
+                sheet.spawn((entry(Choice::Back, Icon::X, say("menu_cancel")), Foremost));
             }
         });
     }
 }
 
-/// Looks slowly to and fro across the office.
-fn pan_backdrop(time: Res<Time>, mut client: ResMut<Client>) {
-    client.controls.look =
-        Look { yaw: 0.1 + 0.45 * (time.elapsed_secs() * 0.12).sin(), pitch: -0.04 };
+/// How to work the menu, and the version.
+#[derive(Component, PartialEq)]
+struct Footer(Device);
+
+impl Pane for Footer {
+    fn read(world: &World) -> Option<Self> {
+        (is_on(world, Screen::Title) || is_on(world, Screen::Menu)).then(|| Self(device(world)))
+    }
+
+    fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let place = Node {
+            position_type: PositionType::Absolute,
+            left: px(56),
+            bottom: px(10),
+            ..row(12.0)
+        };
+        let hints = children![
+            hint(self.0, KeyCode::Enter, GamepadButton::South, say("menu_select")),
+            hint(self.0, KeyCode::Escape, GamepadButton::East, say("menu_back")),
+            text(VERSION, 10.0, DIM.with_alpha(0.5)),
+        ];
+        ui.spawn((place, GlobalZIndex(1), hints));
+    }
 }

@@ -1,85 +1,143 @@
-//! The menus' buttons and fields, worked by mouse or by keyboard.
+//! What the menus are made of: sheets, buttons, fields and lists that scroll.
 
 use bevy::{
-    input_focus::{
-        FocusCause, InputFocus,
-        tab_navigation::{NavAction, TabGroup, TabIndex, TabNavigation, TabNavigationPlugin},
-    },
+    input_focus::{InputFocus, tab_navigation::TabIndex},
     picking::hover::Hovered,
+    platform::collections::HashMap,
     prelude::*,
     text::{EditableText, TextCursorStyle},
-    ui_widgets::{self, Activate, SelectAllOnFocus},
+    ui_widgets::{ControlOrientation, ScrollArea, Scrollbar, ScrollbarThumb, SelectAllOnFocus},
 };
-use oddshift_kit_view::hud::style::*;
+use oddshift_kit_view::{
+    hud::style::*,
+    input::{Device, Legends, Switch},
+};
 
 use super::{
     Choice,
+    focus::{Layer, Settle},
     form::{Field, Form},
-    pane::Redraw,
 };
 use crate::session::Screen;
 
-const WELL: Color = Color::srgb_u8(7, 10, 13);
-const HOVERED: Color = Color::srgb_u8(66, 82, 94);
+pub const WELL: Color = Color::srgb_u8(7, 10, 13);
+pub const HOVERED: Color = Color::srgb_u8(66, 82, 94);
+pub const SHEET_WIDTH: f32 = 384.0;
+/// Of what is in a card beside the sheet.
+pub const ASIDE_WIDTH: f32 = 480.0;
 const HEIGHT: f32 = 32.0;
-const SHEET_WIDTH: f32 = 400.0;
 
 /// Shown while its field is empty.
 #[derive(Component)]
 struct Placeholder(Field);
 
-/// The button that has the focus when its menu opens.
-#[derive(Component)]
-pub struct Foremost;
-
-pub fn plugin(app: &mut App) {
-    let work = (keep_focus, follow_keys, paint_buttons, paint_fields).chain();
-    app.add_plugins(TabNavigationPlugin)
-        .add_systems(Update, work.after(Redraw).run_if(not(in_state(Screen::Playing))));
+/// How a button is painted.
+#[derive(Component, Clone, Copy, PartialEq)]
+#[require(Button, Hovered)]
+pub enum Look {
+    Solid,
+    /// It has no backing until it is pointed at.
+    Bare,
+    /// It holds other things, so the focus lights its edge and leaves their colours.
+    Row,
 }
 
-/// The dark strip down the left of the window that holds a menu.
-pub fn sheet() -> impl Bundle {
+/// The colour of a button's text when that does not have the focus.
+#[derive(Component)]
+struct OwnInk(Color);
+
+/// A list keeps its place for as long as one of this name is drawn.
+#[derive(Component)]
+struct Scrolls(&'static str);
+
+pub fn plugin(app: &mut App) {
+    let paint = (paint_buttons, paint_fields, keep_places, hide_idle_scrollbars);
+    app.add_systems(Update, paint.after(Settle).run_if(not(in_state(Screen::Playing))));
+}
+
+/// The shade down the left of the window that holds a menu.
+pub fn sheet(ui: &mut ChildSpawnerCommands, fill: impl FnOnce(&mut ChildSpawnerCommands)) {
+    let stops = [(0.97, 0.0), (0.94, 50.0), (0.75, 72.0), (0.3, 88.0), (0.0, 100.0)];
+    let stops = stops.map(|(alpha, at)| ColorStop::percent(WELL.with_alpha(alpha), at));
+    let shade = BackgroundGradient::from(LinearGradient::to_right(stops.into()));
+    ui.spawn((Node { width: px(SHEET_WIDTH + 120.0), ..whole_window() }, shade, Pickable::IGNORE));
     let node = Node {
         position_type: PositionType::Absolute,
         width: px(SHEET_WIDTH),
         height: percent(100),
-        padding: UiRect::axes(px(40), px(16)),
-        border: UiRect::right(px(3)),
+        padding: UiRect::new(px(44), px(28), px(12), px(34)),
         justify_content: JustifyContent::Center,
-        ..column(6.0)
+        ..column(2.0)
     };
-    (node, BackgroundColor(INK), BorderColor::all(YELLOW), TabGroup::new(0))
+    ui.spawn((node, Layer::Sheet.group())).with_children(fill);
 }
 
 /// A card beside the [`sheet`]. It grows downward, so that no button moves from under the mouse.
-pub fn beside(ui: &mut ChildSpawnerCommands, fill: impl FnOnce(&mut ChildSpawnerCommands)) {
-    let place = Node { top: px(24), align_items: AlignItems::Start, ..rest_of_window() };
-    let (node, _) = card(column(6.0));
-    let node = Node { padding: UiRect::all(px(18)), ..node };
-    ui.spawn((place, Pickable::IGNORE)).with_children(|ui| {
-        ui.spawn((node, BackgroundColor(INK), TabGroup::new(1))).with_children(fill);
+pub fn beside(
+    ui: &mut ChildSpawnerCommands,
+    name: Words,
+    fill: impl FnOnce(&mut ChildSpawnerCommands),
+) {
+    let place = Node {
+        position_type: PositionType::Absolute,
+        left: px(SHEET_WIDTH),
+        top: px(24),
+        width: px(ASIDE_WIDTH + 36.0),
+        max_height: percent(92),
+        ..default()
+    };
+    ui.spawn((panel(place), Layer::Aside.group(), GlobalZIndex(1))).with_children(|card| {
+        card.spawn(bold(name.in_capitals(), 13.0, YELLOW));
+        fill(card);
     });
 }
 
-pub fn rest_of_window() -> Node {
-    Node { left: px(SHEET_WIDTH + 24.0), width: auto(), ..whole_window() }
-}
-
-pub fn heading(words: &str) -> impl Bundle + use<> {
-    (bold(words.to_uppercase(), 11.0, DIM), Node { margin: UiRect::top(px(8)), ..default() })
-}
-
-pub fn button(choice: Choice, picture: Icon, words: &str) -> impl Bundle + use<> {
+/// A dark card with a yellow edge, placed and sized as `place` is.
+pub fn panel(place: Node) -> impl Bundle {
     let node = Node {
-        height: px(HEIGHT),
+        flex_direction: FlexDirection::Column,
+        row_gap: px(7),
+        padding: UiRect::axes(px(18), px(14)),
+        border: UiRect::top(px(3)),
+        border_radius: BorderRadius::all(px(5)),
+        ..place
+    };
+    (node, BackgroundColor(INK), BorderColor::all(YELLOW))
+}
+
+pub fn note(words: Words, colour: Color) -> impl Bundle {
+    (text(words, 13.0, colour), breakable(), wrapped(ASIDE_WIDTH))
+}
+
+pub fn gap(height: f32) -> Node {
+    Node { height: px(height), ..default() }
+}
+
+/// What makes a node a button that the focus can stop at.
+pub fn stop(choice: Choice, look: Look) -> impl Bundle {
+    (choice, look, TabIndex(0))
+}
+
+pub fn button_node() -> Node {
+    Node {
+        min_height: px(HEIGHT),
         padding: UiRect::horizontal(px(12)),
         border_radius: BorderRadius::all(px(5)),
         flex_shrink: 0.0,
         ..row(9.0)
-    };
+    }
+}
+
+pub fn button(choice: Choice, picture: Icon, words: Words) -> impl Bundle {
     let label = children![icon(picture, 16.0, PAPER), bold(words, 15.0, PAPER)];
-    (node, ui_widgets::Button, choice, Hovered::default(), TabIndex(0), label)
+    (button_node(), stop(choice, Look::Solid), label)
+}
+
+/// One line of a sheet's menu.
+pub fn entry(choice: Choice, picture: Icon, words: Words) -> impl Bundle {
+    let node = Node { min_height: px(36), column_gap: px(12), ..button_node() };
+    let label = children![icon(picture, 19.0, YELLOW), bold(words, 20.0, PAPER)];
+    (node, stop(choice, Look::Bare), label)
 }
 
 /// Enter in it does `choice`, if that is a [`Choice`].
@@ -87,11 +145,11 @@ pub fn field<C: Bundle>(
     form: &Form,
     field: Field,
     most: usize,
-    placeholder: &str,
+    placeholder: Words,
     choice: C,
 ) -> impl Bundle + use<C> {
     let frame = Node {
-        height: px(HEIGHT),
+        height: px(HEIGHT + 2.0),
         min_width: px(0),
         flex_grow: 1.0,
         border: UiRect::all(px(2)),
@@ -101,7 +159,7 @@ pub fn field<C: Bundle>(
     let inside = Node {
         position_type: PositionType::Absolute,
         width: percent(100),
-        padding: UiRect::axes(px(9), px(7)),
+        padding: UiRect::axes(px(9), px(4)),
         ..default()
     };
     let cursor = TextCursorStyle {
@@ -121,66 +179,67 @@ pub fn field<C: Bundle>(
     (frame, BackgroundColor(WELL), BorderColor::all(SLATE), children)
 }
 
-/// A button that is drawn anew keeps the focus.
-fn keep_focus(
-    screen: Res<State<Screen>>,
-    buttons: Query<(Entity, &Choice, Has<Foremost>), Without<Field>>,
-    fields: Query<(), With<Field>>,
-    mut focus: ResMut<InputFocus>,
-    mut last: Local<Option<Choice>>,
+/// Takes what height is left, and scrolls.
+pub fn list(
+    ui: &mut ChildSpawnerCommands,
+    name: &'static str,
+    fill: impl FnOnce(&mut ChildSpawnerCommands),
 ) {
-    if screen.is_changed() {
-        *last = None;
-    }
-    if let Some((_, choice, _)) = focus.get().and_then(|entity| buttons.get(entity).ok()) {
-        *last = Some(choice.clone());
-    } else if !focus.get().is_some_and(|entity| fields.contains(entity)) {
-        let same = buttons.iter().find(|(_, choice, _)| Some(*choice) == last.as_ref());
-        if let Some((button, ..)) = same.or_else(|| buttons.iter().find(|(.., foremost)| *foremost))
-        {
-            focus.set(button, FocusCause::Navigated);
-        }
-    }
+    let frame = Node { flex_grow: 1.0, min_height: px(0), column_gap: px(6), ..default() };
+    ui.spawn(frame).with_children(|ui| {
+        let node = Node {
+            flex_grow: 1.0,
+            min_width: px(0),
+            overflow: Overflow::scroll_y(),
+            ..column(2.0)
+        };
+        let list = ui.spawn((node, ScrollArea, Scrolls(name))).with_children(fill).id();
+        let thumb = ScrollbarThumb { border_radius: BorderRadius::all(px(3)), ..default() };
+        ui.spawn((
+            Node { width: px(6), flex_shrink: 0.0, ..default() },
+            Scrollbar::new(list, ControlOrientation::Vertical, 24.0),
+            BackgroundColor(WELL),
+            children![(thumb, BackgroundColor(HOVERED))],
+        ));
+    });
 }
 
-fn follow_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    navigation: TabNavigation,
-    fields: Query<(), With<Field>>,
-    mut focus: ResMut<InputFocus>,
-    mut commands: Commands,
-) {
-    for (key, way) in
-        [(KeyCode::ArrowDown, NavAction::Next), (KeyCode::ArrowUp, NavAction::Previous)]
-    {
-        if keys.just_pressed(key)
-            && let Ok(next) = navigation.navigate(&focus, way)
-        {
-            focus.set(next, FocusCause::Navigated);
-        }
-    }
-    if keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter])
-        && let Some(entity) = focus.get().filter(|entity| fields.contains(*entity))
-    {
-        commands.trigger(Activate { entity });
-    }
+/// A key or a gamepad's button, whichever was last used, and what it does in this menu.
+pub fn hint(device: Device, key: KeyCode, button: GamepadButton, does: Words) -> impl Bundle {
+    let switch = if device == Device::Gamepad { Switch::Pad(button) } else { Switch::Key(key) };
+    (row(5.0), children![cap(Words::Switch(switch)), text(does, 11.0, DIM)])
+}
+
+pub fn device(world: &World) -> Device {
+    world.resource::<Legends>().device
 }
 
 fn paint_buttons(
     focus: Res<InputFocus>,
-    mut buttons: Query<(Entity, &Hovered, &Children, &mut BackgroundColor), With<Choice>>,
-    mut labels: Query<&mut TextColor>,
+    mut buttons: Query<(Entity, &Look, &Hovered, &mut BackgroundColor, &mut BorderColor)>,
+    children: Query<&Children>,
+    mut labels: Query<(Entity, &mut TextColor, Option<&OwnInk>)>,
+    mut commands: Commands,
 ) {
-    for (button, hovered, children, mut background) in &mut buttons {
-        let (fill, ink) = match (focus.get() == Some(button), hovered.get()) {
-            (true, _) => (YELLOW, INK),
-            (false, true) => (HOVERED, PAPER),
-            (false, false) => (SLATE, PAPER),
+    for (button, look, hovered, mut background, mut edge) in &mut buttons {
+        let is_focused = focus.get() == Some(button);
+        let fill = match (look, is_focused, hovered.get()) {
+            (Look::Row, true, _) => SLATE,
+            (Look::Row, _, true) => SLATE.with_alpha(0.5),
+            (_, true, _) => YELLOW,
+            (_, _, true) => HOVERED,
+            (Look::Solid, ..) => SLATE,
+            _ => Color::NONE,
         };
-        if background.set_if_neq(BackgroundColor(fill)) {
-            let mut labels = labels.iter_many_mut(children);
-            while let Some(mut label) = labels.fetch_next() {
-                label.0 = ink;
+        let has_changed = background.set_if_neq(BackgroundColor(fill));
+        if *look == Look::Row {
+            edge.set_if_neq(BorderColor::all(if is_focused { YELLOW } else { Color::NONE }));
+        } else if has_changed {
+            let mut labels = labels.iter_many_mut(children.iter_descendants(button));
+            while let Some((label, mut ink, own)) = labels.fetch_next() {
+                let own = own.map_or(ink.0, |own| own.0);
+                commands.entity(label).try_insert(OwnInk(own));
+                ink.0 = if is_focused { INK } else { own };
             }
         }
     }
@@ -202,4 +261,31 @@ fn paint_fields(
         visibility.set_if_neq(if empty { Visibility::Inherited } else { Visibility::Hidden });
     }
     Ok(())
+}
+
+fn keep_places(
+    mut lists: Query<(Ref<Scrolls>, &mut ScrollPosition)>,
+    mut places: Local<HashMap<&'static str, Vec2>>,
+) {
+    let before = std::mem::take(&mut *places);
+    for (list, mut place) in &mut lists {
+        if let Some(was) = before.get(list.0).filter(|_| list.is_added()) {
+            place.0 = *was;
+        }
+        places.insert(list.0, place.0);
+    }
+}
+
+fn hide_idle_scrollbars(
+    mut bars: Query<(&Scrollbar, &mut Visibility)>,
+    lists: Query<&ComputedNode>,
+    mut scrolled: Local<bool>,
+) {
+    for (bar, mut visibility) in &mut bars {
+        // A list that has just been drawn anew has no size yet, and is taken to be as it was.
+        if let Some(list) = lists.get(bar.target).ok().filter(|list| !list.is_empty()) {
+            *scrolled = list.content_size().y > list.size().y + 1.0;
+        }
+        visibility.set_if_neq(if *scrolled { Visibility::Inherited } else { Visibility::Hidden });
+    }
 }

@@ -87,7 +87,12 @@ impl Panel for Prompt {
         let refusal = refusal.map(|why| scene.refusal_words(why)).unwrap_or_default();
         let (offer, remark) = match target.map(|id| (id, scene.prompt(me, id, KEY))) {
             Some((id, Ok(offer))) => {
-                (Some(offer), scene.item_kind(id).map(|kind| kind.description.clone()))
+                // "Hold" would be wrong for a player whose one press keeps hold.
+                let from = offer.find(KEY).filter(|_| seen.handling.press_once_to_hold);
+                (
+                    Some(offer[from.unwrap_or(0)..].into()),
+                    scene.item_kind(id).map(|kind| kind.description.clone()),
+                )
             }
             Some((_, Err(why))) => (None, Some(why).filter(|why| *why != refusal)),
             None => (None, None),
@@ -120,11 +125,11 @@ impl Panel for Prompt {
                 ui.spawn((bold(&self.refusal, 15.0, RED), centred(), wrapped(WIDTH)));
             }
             if self.is_written {
-                ui.spawn(key_tip(&[Action::Ping], "Read it out"));
+                ui.spawn(key_tip(&[Action::Ping], say("aim_read_out")));
                 ui.spawn(key_tip(&[Action::Photo], say("photo_of_writing")));
             }
             if let Some(pocket) = self.pocket {
-                ui.spawn(key_tip(&[Action::Pocket(pocket)], "Take it out of your pocket"));
+                ui.spawn(key_tip(&[Action::Pocket(pocket)], say("aim_from_pocket")));
             }
         });
     }

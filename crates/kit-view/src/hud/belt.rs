@@ -38,7 +38,7 @@ impl Panel for Belt {
         ui.spawn(row(4.0)).with_children(|ui| {
             for (item, pocket) in self.0.iter().zip([None].into_iter().chain(pockets)) {
                 let edge = if pocket.is_none() && item.is_some() { YELLOW } else { Color::NONE };
-                let node = Node { height: px(32), border: UiRect::bottom(px(2)), ..row(6.0) };
+                let node = Node { min_height: px(32), border: UiRect::bottom(px(2)), ..row(6.0) };
                 ui.spawn((card(node), BorderColor::all(edge))).with_children(|ui| {
                     match pocket {
                         Some(pocket) => _ = ui.spawn(bold(Words::Key(pocket), 11.0, DIM)),

@@ -15,10 +15,10 @@ pub struct Bulletins(pub Vec<Bulletin>);
 
 #[derive(Clone, PartialEq)]
 pub struct Bulletin {
-    pub words: String,
+    pub words: Words,
     pub is_trouble: bool,
     /// What the player can do about it.
-    pub remedy: Option<(Action, &'static str)>,
+    pub remedy: Option<(Action, Words)>,
 }
 
 impl Panel for Bulletins {
@@ -31,10 +31,12 @@ impl Panel for Bulletins {
             for Bulletin { words, is_trouble, remedy } in &self.0 {
                 let node = Node { align_items: AlignItems::Center, ..column(4.0) };
                 ui.spawn(card(node)).with_children(|ui| {
-                    let colour = if *is_trouble { RED } else { GREEN };
-                    ui.spawn((bold(words, 14.0, colour), breakable(), wrapped(WIDTH)));
+                    let (picture, colour) =
+                        if *is_trouble { (Icon::TriangleAlert, RED) } else { (Icon::Info, GREEN) };
+                    let words = (bold(words, 14.0, colour), breakable(), wrapped(WIDTH - 26.0));
+                    ui.spawn((row(7.0), children![icon(picture, 16.0, colour), words]));
                     if let Some((action, does)) = remedy {
-                        ui.spawn(key_tip(&[*action], *does));
+                        ui.spawn(key_tip(&[*action], does));
                     }
                 });
             }

@@ -7,12 +7,14 @@ use oddshift_kit::{
     Client, Id,
     call::{Call, Calling},
     clock::Tick,
+    input::Look,
     report::Report,
     stage::Notice,
 };
 
 use super::{
     Phase,
+    fight::bearing,
     panel::{Panel, Seen},
     style::*,
 };
@@ -20,10 +22,11 @@ use super::{
 const BRIEFING_SECONDS: f32 = 14.0;
 const NOTICE_SECONDS: f32 = 8.0;
 const NOISE_SECONDS: f32 = 4.0;
+/// Metres within which a sound comes from no side.
+const ON_THE_SPOT: f32 = 0.5;
 const CALL_SECONDS: f32 = 6.0;
 /// More would reach up to the prompt.
 const MOST_CAPTIONS: usize = 3;
-/// More would reach across to the tips.
 const MOST_NOISES: usize = 2;
 /// What fits between the objectives and the crew.
 pub const WIDTH: f32 = 360.0;
@@ -93,42 +96,59 @@ impl Panel for Announcement {
 pub struct Alarm;
 
 impl Panel for Alarm {
-    fn read(&Seen { scene, .. }: &Seen) -> Option<Self> {
-        (scene.stage.ended.is_none() && scene.holds(&scene.level.script.alarm)).then_some(Self)
+    fn read(&Seen { scene, preferences, .. }: &Seen) -> Option<Self> {
+        let sounds = scene.stage.ended.is_none() && scene.holds(&scene.level.script.alarm);
+        (sounds && preferences.captions).then_some(Self)
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         ui.spawn((
             card(row(6.0)),
-            children![icon(Icon::Siren, 15.0, RED), bold("Alarm", 13.0, RED)],
+            children![icon(Icon::Siren, 15.0, RED), bold(say("heard_alarm"), 13.0, RED)],
         ));
     }
 }
 
-/// The captions for sounds that have just come into earshot.
+/// The captions for sounds that have just come into earshot, each with the eighth of a turn,
+/// clockwise from ahead, that it comes from.
 #[derive(PartialEq)]
-pub struct Noises(BTreeSet<&'static str>);
+pub struct Noises(BTreeSet<(&'static str, Option<u8>)>);
+
+fn eighth(look: Look, way: Vec2) -> Option<u8> {
+    (way.length() > ON_THE_SPOT).then(|| (bearing(look, way) / 45.0).round().rem_euclid(8.0) as u8)
+}
 
 impl Panel for Noises {
     fn read(seen: &Seen) -> Option<Self> {
-        let fresh =
-            seen.earshot.sounds().filter(|(_, when)| seen.seconds_since(*when) < NOISE_SECONDS);
-        let mut fresh = Vec::from_iter(fresh);
-        fresh.sort_by_key(|(_, when)| Reverse(*when));
+        let (look, feet) = (seen.client.controls.look, seen.scene.body(seen.me).feet);
+        let mut fresh = Vec::from_iter(seen.earshot.sounds());
+        fresh.retain(|sound| seen.seconds_since(sound.since) < NOISE_SECONDS);
+        fresh.sort_by_key(|sound| Reverse(sound.since));
         let mut newest = BTreeSet::new();
-        for (words, _) in fresh {
+        for sound in fresh {
             if newest.len() < MOST_NOISES {
-                newest.insert(words);
+                newest.insert((
+                    sound.caption,
+                    sound.at.and_then(|at| eighth(look, (at - feet).xz())),
+                ));
             }
         }
-        Some(Self(newest)).filter(|noises| seen.report.is_none() && !noises.0.is_empty())
+        let is_wanted = seen.preferences.captions && seen.report.is_none();
+        (is_wanted && !newest.is_empty()).then_some(Self(newest))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        ui.spawn(card(row(10.0))).with_children(|ui| {
-            ui.spawn(icon(Icon::Ear, 14.0, DIM));
-            for words in &self.0 {
-                ui.spawn(text(*words, 13.0, PAPER));
+        ui.spawn(card(column(2.0))).with_children(|ui| {
+            for &(caption, eighth) in &self.0 {
+                let (picture, colour) =
+                    eighth.map_or((Icon::Ear, DIM), |_| (Icon::ArrowUp, YELLOW));
+                let turn = UiTransform::from_rotation(Rot2::degrees(
+                    45.0 * f32::from(eighth.unwrap_or(0)),
+                ));
+                ui.spawn((
+                    row(7.0),
+                    children![(icon(picture, 16.0, colour), turn), text(say(caption), 13.0, PAPER)],
+                ));
             }
         });
     }
@@ -183,5 +203,18 @@ impl Panel for Captions {
                 ui.spawn((card(row(8.0)), children![bold(&call.by, 14.0, call.colour), words]));
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_points_to_its_sound_whichever_way_the_player_faces() {
+        let look = Look { yaw: 2.0, pitch: 0.0 };
+        let from = |way: Vec3| eighth(look, (look.rotation() * way * 3.0).xz());
+        let ways = [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X, vec3(-1.0, 0.0, -1.0), Vec3::Y];
+        assert_eq!(ways.map(from), [Some(0), Some(2), Some(4), Some(6), Some(7), None]);
     }
 }

@@ -11,7 +11,7 @@ use super::{
 
 #[derive(PartialEq)]
 pub struct Console {
-    heading: String,
+    heading: Words,
     words: String,
     shows: Shown,
 }
@@ -22,7 +22,10 @@ impl Panel for Console {
         let steps = reading.source(&scene)?.step_count(scene.stage.difficulty);
         let step = scene.stepped(reading.readout.into()).done.saturating_add(1).min(steps);
         Some(Self {
-            heading: format!("{} · step {step} of {steps}", scene.name(screen)),
+            heading: say("console_step")
+                .with("name", scene.name(screen))
+                .with_number("step", step)
+                .with_number("steps", steps),
             words: reading.words(&scene),
             shows: reading.shows,
         })
@@ -47,7 +50,7 @@ impl Panel for Console {
                     ],
                 ));
             }
-            ui.spawn(key_tip(&[Action::Ping], "Read it out to the crew"));
+            ui.spawn(key_tip(&[Action::Ping], say("console_read_out")));
         });
     }
 }

@@ -51,16 +51,16 @@ impl Member {
     }
 
     /// How they reach the host now, and the colour to say it in.
-    pub fn connection(&self, scene: &Scene) -> (String, Color) {
+    pub fn connection(&self, scene: &Scene) -> (Words, Color) {
         let route = scene.get::<Presence>(self.id).and_then(|presence| presence.route);
         let Some(Route { path, round_trip_ms }) = route else {
-            return ("reconnecting".into(), RED);
+            return (say("crew_reconnecting"), RED);
         };
         let words = match path {
-            Path::Local if self.bot => "bot".into(),
-            Path::Local => "host".into(),
-            Path::Direct => format!("{round_trip_ms} ms, direct"),
-            Path::Relayed => format!("{round_trip_ms} ms, relayed"),
+            Path::Local if self.bot => say("crew_bot"),
+            Path::Local => say("crew_host"),
+            Path::Direct => say("crew_direct").with_number("ms", round_trip_ms),
+            Path::Relayed => say("crew_relayed").with_number("ms", round_trip_ms),
         };
         (words, DIM)
     }
@@ -75,17 +75,17 @@ pub fn ready_mark(ready: bool) -> impl Bundle {
 pub struct Crew {
     lines: Vec<Line>,
     /// In the office: the difficulty on the board, and whether this player is ready.
-    next_shift: Option<(String, bool)>,
+    next_shift: Option<(Words, bool)>,
 }
 
 #[derive(PartialEq)]
 struct Line {
     member: Member,
     downed: bool,
-    state: (String, Color),
+    state: (Words, Color),
 }
 
-fn state(seen: &Seen, member: &Member) -> (String, Color) {
+fn state(seen: &Seen, member: &Member) -> (Words, Color) {
     let (scene, id) = (seen.scene, member.id);
     if scene.level.is_lobby || member.path.is_none() {
         return member.connection(&scene);
@@ -93,9 +93,10 @@ fn state(seen: &Seen, member: &Member) -> (String, Color) {
     let room = scene.room_name(id);
     match (scene.get(id), scene.get(id)) {
         (Some(Vitals::Downed { until }), _) => {
-            (format!("Down: {room}, {} s", seen.seconds_until(*until)), RED)
+            let down = say("crew_down").with("room", room);
+            (down.with_number("seconds", seen.seconds_until(*until)), RED)
         }
-        (_, Some(Errand(Some(job)))) => (scene.job_words(*job), DIM),
+        (_, Some(Errand(Some(job)))) => (scene.job_words(*job).into(), DIM),
         _ => (room.into(), DIM),
     }
 }
@@ -113,7 +114,7 @@ impl Panel for Crew {
             .collect();
         let next_shift = in_office.then(|| {
             let ready = scene.get::<Presence>(seen.me).is_some_and(|own| own.ready);
-            (scene.content.say(scene.stage.difficulty.name(), &[]), ready)
+            (say(scene.stage.difficulty.name()), ready)
         });
         Some(Self { lines, next_shift })
             .filter(|crew| seen.report.is_none() && !crew.lines.is_empty())
@@ -139,9 +140,9 @@ impl Panel for Crew {
                 });
             }
             if let Some((difficulty, ready)) = &self.next_shift {
-                let does = if *ready { "Not ready after all" } else { "Ready" };
-                ui.spawn(bold(format!("Next shift: {difficulty}"), 12.0, YELLOW));
-                ui.spawn(text("It starts when all are ready", 11.0, DIM));
+                let does = if *ready { say("crew_unready") } else { say("crew_ready") };
+                ui.spawn(bold(say("crew_next_shift").with("difficulty", difficulty), 12.0, YELLOW));
+                ui.spawn(text(say("crew_starts"), 11.0, DIM));
                 ui.spawn(key_tip(&[Action::Ready], does));
             }
         });

@@ -49,10 +49,10 @@ impl Panel for Boss {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let (picture, state, colour) = match self.guards {
-            _ if self.health <= 0.0 => (Icon::Check, "Beaten".into(), GREEN),
-            _ if self.rests => (Icon::Pause, "Cannot be hurt for now".into(), CALM),
-            0 => (Icon::Swords, String::new(), RED),
-            guards => (Icon::Shield, format!("Shielded by {guards}"), YELLOW),
+            _ if self.health <= 0.0 => (Icon::Check, say("boss_beaten"), GREEN),
+            _ if self.rests => (Icon::Pause, say("boss_rests"), CALM),
+            0 => (Icon::Swords, "".into(), RED),
+            guards => (Icon::Shield, say("boss_shielded").with_number("count", guards), YELLOW),
         };
         let heading = children![
             (bold(&self.name, 14.0, PAPER), Node { flex_grow: 1.0, ..default() }),
@@ -134,7 +134,7 @@ impl Panel for Hurt {
 }
 
 /// Degrees clockwise from the way that `look` faces, to a way on the plan.
-fn bearing(look: Look, way: Vec2) -> f32 {
+pub fn bearing(look: Look, way: Vec2) -> f32 {
     Look::heading(look.yaw).angle_to(way).to_degrees()
 }
 
@@ -164,7 +164,7 @@ impl Panel for Hidden {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let (words, colour) =
-            if self.is_known { ("Hidden, but hunted", RED) } else { ("Hidden", CALM) };
+            if self.is_known { (say("hidden_hunted"), RED) } else { (say("hidden_safe"), CALM) };
         ui.spawn((
             card(row(6.0)),
             children![icon(Icon::EyeOff, 16.0, colour), bold(words, 14.0, colour)],

@@ -41,10 +41,10 @@ pub fn scatter(
         UiTransform::from_xy(vw(x), vh(y))
     };
     for (index, (speck, mut place)) in specks.iter_mut().enumerate() {
-        if index < wanted {
-            *place = anywhere();
-        } else {
+        if index >= wanted {
             commands.entity(speck).despawn();
+        } else if sources.preferences.flashing {
+            *place = anywhere();
         }
     }
     for index in specks.count()..wanted {

@@ -122,15 +122,16 @@ fn waypoint(scene: &Scene, way: &Way) -> Option<Waypoint> {
         Step::Stand(at) => at,
         _ => scene.position(target?)?,
     };
-    let name = target.map_or("Here", |target| scene.name(target));
+    let name = target.map_or(scene.content.say("marker_here", &[]), |it| scene.name(it).into());
     Some(match way.route.doors.first().map(|(door, _)| &scene.level.doors[*door]) {
         Some(door) => {
             let room = target.map_or("", |target| scene.room_name(target));
             let at = Vec3::new(door.at.x, DOOR_HEIGHT * 0.75, door.at.y);
             let target = door.thing.map(|thing| scene.thing_id(thing));
-            Waypoint { at, target, words: format!("{name}, {room}"), is_doorway: true }
+            let words = scene.content.say("marker_beyond", &[("name", &name), ("room", room)]);
+            Waypoint { at, target, words, is_doorway: true }
         }
-        None => Waypoint { at, target, words: name.into(), is_doorway: false },
+        None => Waypoint { at, target, words: name, is_doorway: false },
     })
 }
 

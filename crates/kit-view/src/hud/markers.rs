@@ -25,7 +25,7 @@ pub struct Markers;
 /// How a marker looks. One that looks the same from frame to frame is only moved.
 #[derive(Component, PartialEq)]
 pub struct Marker {
-    words: String,
+    words: Words,
     colour: Color,
     /// The character of its icon. One with none is a name tag, which does not keep to the screen.
     picture: Option<char>,
@@ -35,8 +35,8 @@ pub struct Marker {
 
 fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
     let scene = seen.scene;
-    let marker = |words: &str, colour, picture: Option<Icon>| Marker {
-        words: words.into(),
+    let marker = |words: Words, colour, picture: Option<Icon>| Marker {
+        words,
         colour,
         picture: picture.map(Icon::unicode),
         health: None,
@@ -47,10 +47,13 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         let feet = seen.client.drawn_at(id, share).map_or(body.feet, |drawn| drawn.translation);
         let head = feet + body.eye() - body.feet;
         if !scene.is_standing(id) {
-            markers.push((marker(&player.name, RED, Some(Icon::HeartPulse)), feet + Vec3::Y * 0.6));
+            let words = say("marker_down").with("name", &player.name);
+            markers.push((marker(words, RED, Some(Icon::HeartPulse)), feet + Vec3::Y * 0.6));
         } else if head.distance(eye) < TAG_RANGE && scene.is_clear(eye, head, None) {
-            markers
-                .push((marker(&player.name, seen.colour_of(id), None), head + Vec3::Y * OVER_EYE));
+            markers.push((
+                marker(Words::from(&player.name), seen.colour_of(id), None),
+                head + Vec3::Y * OVER_EYE,
+            ));
         }
     }
     for (id, npc) in scene.npcs().filter(|(_, npc)| npc.is_standing()) {
@@ -66,9 +69,9 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
             Threat::of(&scene, id, share).filter(|it| it.is_winding_up() && it.target == seen.me);
         if let Some(threat) = threat {
             let (words, picture) = match threat.attack {
-                Attack::BasicMelee => ("Swipe", Icon::Sword),
-                Attack::FullMelee => ("Big swing", Icon::Swords),
-                Attack::Ranged(_) => ("Throw", Icon::Crosshair),
+                Attack::BasicMelee => (say("marker_swipe"), Icon::Sword),
+                Attack::FullMelee => (say("marker_big_swing"), Icon::Swords),
+                Attack::Ranged(_) => (say("marker_throw"), Icon::Crosshair),
             };
             markers.push((marker(words, threat.colour(), Some(picture)), over));
         } else if npc.health < 1.0
@@ -77,7 +80,7 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
             && scene.is_clear(eye, feet + Vec3::Y, None)
         {
             markers.push((
-                Marker { health: Some(npc.health), ..marker(scene.name(id), PAPER, None) },
+                Marker { health: Some(npc.health), ..marker(scene.name(id).into(), PAPER, None) },
                 over,
             ));
         }
@@ -85,7 +88,7 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
     for (by, call) in live_calls(seen) {
         // A call to this player is from the caller's place.
         let call = if call == Call::Point(seen.me) { Call::Point(by) } else { call };
-        let look = marker(scene.name(by), seen.colour_of(by), Some(Icon::MapPin));
+        let look = marker(scene.name(by).into(), seen.colour_of(by), Some(Icon::MapPin));
         markers.extend(scene.call_position(call).map(|at| (look, at)));
     }
     if let Some(waypoint) = &seen.guide.waypoint
@@ -94,7 +97,7 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         && (waypoint.target.is_none() || waypoint.target != seen.target())
     {
         let picture = if waypoint.is_doorway { Icon::DoorOpen } else { Icon::Target };
-        markers.push((marker(&waypoint.words, YELLOW, Some(picture)), waypoint.at));
+        markers.push((marker(Words::from(&waypoint.words), YELLOW, Some(picture)), waypoint.at));
     }
     markers
 }

@@ -164,7 +164,7 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { height: percent(100), justify_content: JustifyContent::Center, ..middle() },
-            children![slot::<report::Closing>()],
+            children![(slot::<report::Closing>(), style::ShrinksToFit)],
         ),
     ];
     commands.spawn((Hud, whole_window(), Visibility::Hidden, parts));

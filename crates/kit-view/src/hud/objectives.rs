@@ -15,7 +15,7 @@ pub struct Objectives {
     room: String,
     lines: Vec<(String, Standing)>,
     /// The duty that is never done, in a level where things break.
-    upkeep: Option<String>,
+    upkeep: Option<Words>,
 }
 
 #[derive(PartialEq)]
@@ -43,11 +43,8 @@ impl Panel for Objectives {
                 Some((objective.text.clone(), standing))
             });
         let upkeep = scene.level.script.director.as_ref().map(|_| match guide.map_room {
-            Some(room) => format!(
-                "Keep repairing: listen for faults, or see the map in the {}",
-                scene.level.rooms[room].name
-            ),
-            None => "Keep repairing: listen for faults".into(),
+            Some(room) => say("upkeep_with_map").with("room", &scene.level.rooms[room].name),
+            None => say("upkeep"),
         });
         (seen.report.is_none()).then(|| Self {
             room: scene.room_name(seen.me).to_uppercase(),

@@ -13,7 +13,8 @@ use super::{
     style::PAPER,
 };
 use crate::{
-    SEAT_COLOURS,
+    Preferences, SEAT_COLOURS,
+    input::{Device, Handling, Legends},
     photo::{Photography, gallery::Gallery},
     sound::Earshot,
 };
@@ -35,6 +36,10 @@ pub struct Seen<'a> {
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
     pub read_out: &'a ReadOut,
+    pub preferences: &'a Preferences,
+    pub handling: &'a Handling,
+    /// The one last used.
+    pub device: Device,
     pub photography: &'a Photography,
     pub gallery: &'a Gallery,
     /// Seconds since this player came to this stage.
@@ -51,6 +56,9 @@ pub struct Sources<'w> {
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
     read_out: Res<'w, ReadOut>,
+    pub preferences: Res<'w, Preferences>,
+    handling: Res<'w, Handling>,
+    legends: Res<'w, Legends>,
     photography: Res<'w, Photography>,
     gallery: Res<'w, Gallery>,
     arrival: Res<'w, Arrival>,
@@ -70,6 +78,9 @@ impl Sources<'_> {
             bulletins: &self.bulletins,
             earshot: &self.earshot,
             read_out: &self.read_out,
+            preferences: &self.preferences,
+            handling: &self.handling,
+            device: self.legends.device,
             photography: &self.photography,
             gallery: &self.gallery,
             since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
@@ -116,7 +127,7 @@ pub fn seat_colour(player: &Player) -> Color {
 pub struct Slot<P: Panel>(Option<P>);
 
 pub fn slot<P: Panel>() -> impl Bundle {
-    (Slot::<P>(None), Node { display: Display::None, ..default() })
+    (Slot::<P>(None), Node { display: Display::None, flex_shrink: 0.0, ..default() })
 }
 
 pub fn refresh<P: Panel>(

@@ -89,7 +89,7 @@ impl Panel for Quotes {
                 let heading = children![
                     icon(Icon::MessageSquareQuote, 13.0, *colour),
                     bold(by, 11.0, *colour),
-                    text(format!("reads out: {thing}"), 11.0, DIM),
+                    text(say("quote_heading").with("name", thing), 11.0, DIM),
                 ];
                 ui.spawn((
                     card(Node { border: UiRect::left(px(3)), ..column(2.0) }),

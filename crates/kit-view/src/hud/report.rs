@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use oddshift_kit::{
-    Client,
+    Client, Content,
     report::{Record, Report},
 };
 
@@ -28,11 +28,11 @@ type Count = fn(&Record) -> u32;
 /// Each column of the crew's table, and the title for whoever alone leads it. One in which nobody
 /// has anything is left out, but for the last.
 const COLUMNS: [(&str, &str, Count); 5] = [
-    ("Repairs", "Fixer", |record| record.repairs),
-    ("Felled", "Bruiser", |record| record.felled),
-    ("Jobs", "Workhorse", |record| record.jobs),
-    ("Calls", "Loudest", |record| record.calls),
-    ("Downed", "Liability", |record| record.downed),
+    ("report_repairs", "report_most_repairs", |record| record.repairs),
+    ("report_felled", "report_most_felled", |record| record.felled),
+    ("report_jobs", "report_most_jobs", |record| record.jobs),
+    ("report_calls", "report_most_calls", |record| record.calls),
+    ("report_downed", "report_most_downed", |record| record.downed),
 ];
 
 #[derive(Resource, Default)]
@@ -61,6 +61,8 @@ pub struct Closing {
     colours: Vec<Color>,
     /// For each line of its story.
     snapshots: Vec<Option<Snapshot>>,
+    titles: Vec<String>,
+    figures: Vec<(String, String)>,
 }
 
 impl Panel for Closing {
@@ -71,7 +73,15 @@ impl Panel for Closing {
             player.map_or(RULE, |(id, _)| seen.colour_of(id))
         });
         let snapshots = report.story.iter().map(|line| Snapshot::of(line, seen)).collect();
-        Some(Self { colours: colours.collect(), snapshots, report })
+        let content = seen.scene.content;
+        let titles = report.crew.values().map(|record| titles(&report, record, content)).collect();
+        Some(Self {
+            colours: colours.collect(),
+            snapshots,
+            titles,
+            figures: report.figures(content),
+            report,
+        })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
@@ -96,14 +106,18 @@ impl Panel for Closing {
                     story::draw(ui, &self.report, &self.snapshots);
                 }
             });
-            ui.spawn((card(row(0.0)), children![key_tip(&[Action::Dismiss], "Put it away")]));
+            ui.spawn((
+                card(row(0.0)),
+                children![key_tip(&[Action::Dismiss], say("report_dismiss"))],
+            ));
         });
     }
 }
 
 impl Closing {
     fn heading(&self, ui: &mut ChildSpawnerCommands) {
-        let (word, ink) = if self.report.won { ("JOB DONE", WON) } else { ("JOB FAILED", LOST) };
+        let (word, ink) =
+            if self.report.won { (say("report_won"), WON) } else { (say("report_lost"), LOST) };
         let stamp = Node {
             padding: UiRect::axes(px(12), px(3)),
             border: UiRect::all(px(3)),
@@ -112,7 +126,7 @@ impl Closing {
         };
         let askew = UiTransform::from_rotation(Rot2::degrees(-5.0));
         let title = children![
-            bold("ODDSHIFT · SHIFT REPORT", 11.0, FADED),
+            bold(say("report_heading"), 11.0, FADED),
             bold(&self.report.shift, 30.0, INK)
         ];
         ui.spawn((
@@ -132,7 +146,7 @@ impl Closing {
             ..row(12.0)
         };
         ui.spawn((strip, BorderColor::all(RULE))).with_children(|ui| {
-            for (label, value) in self.report.figures() {
+            for (label, value) in &self.figures {
                 ui.spawn((
                     column(0.0),
                     children![bold(value, 22.0, INK), text(label, 11.0, FADED)],
@@ -143,26 +157,26 @@ impl Closing {
 
     fn crew(&self, ui: &mut ChildSpawnerCommands) {
         let is_used = |(label, _, count): &(&str, _, Count)| {
-            *label == "Downed" || self.report.crew.values().any(|record| count(record) > 0)
+            *label == "report_downed" || self.report.crew.values().any(|record| count(record) > 0)
         };
         let columns = Vec::from_iter(COLUMNS.into_iter().filter(is_used));
         let table = Node {
             display: Display::Grid,
             grid_template_columns: vec![
                 GridTrack::flex(1.0),
-                RepeatedGridTrack::px(columns.len() as u16, 52.0),
+                RepeatedGridTrack::px(columns.len() as u16, 60.0),
             ],
             row_gap: px(4),
             ..default()
         };
         let right = TextLayout::justify(Justify::Right);
         ui.spawn(table).with_children(|ui| {
-            ui.spawn(text("Crew", 11.0, FADED));
+            ui.spawn(text(say("report_crew"), 11.0, FADED));
             for &(label, ..) in &columns {
-                ui.spawn((text(label, 11.0, FADED), right));
+                ui.spawn((text(say(label), 11.0, FADED), right));
             }
-            for ((name, record), colour) in
-                self.report.crew.iter().zip(&self.colours).take(MOST_ROWS)
+            for (((name, record), colour), titles) in
+                self.report.crew.iter().zip(&self.colours).zip(&self.titles).take(MOST_ROWS)
             {
                 let badge = Node {
                     width: px(11),
@@ -171,7 +185,7 @@ impl Closing {
                     border_radius: BorderRadius::MAX,
                     ..default()
                 };
-                let titles = text(titles(&self.report, record).join(", "), 11.0, FADED);
+                let titles = text(titles, 11.0, FADED);
                 ui.spawn((
                     Node { overflow: Overflow::clip(), ..row(7.0) },
                     children![(badge, BackgroundColor(*colour)), bold(name, 14.0, INK), titles],
@@ -184,10 +198,11 @@ impl Closing {
     }
 }
 
-fn titles(report: &Report, record: &Record) -> Vec<&'static str> {
+fn titles(report: &Report, record: &Record, content: &Content) -> String {
     let leads = |count: Count| {
         let as_good = report.crew.values().filter(|other| count(other) >= count(record));
         count(record) > 0 && as_good.count() == 1
     };
-    COLUMNS.iter().filter(|(.., count)| leads(*count)).map(|(_, title, _)| *title).collect()
+    let led = COLUMNS.iter().filter(|(.., count)| leads(*count));
+    Vec::from_iter(led.map(|(_, title, _)| content.say(title, &[]))).join(", ")
 }

@@ -17,7 +17,7 @@ const SNAPSHOTS: (f32, f32) = (360.0, 84.0);
 
 pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<Snapshot>]) {
     let is_graded = report.story.iter().any(|line| graded(&line.text).is_some());
-    let title = if is_graded { "REPORT CARD" } else { "WHAT HAPPENED" };
+    let title = if is_graded { say("story_graded") } else { say("story_told") };
     let size = (15.0 * (ROOMY as f32 / report.story.len() as f32).sqrt()).clamp(9.0, 15.0).round();
     let sheet = Node {
         width: px(WIDTH),

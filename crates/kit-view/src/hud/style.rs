@@ -5,8 +5,9 @@
 use bevy::{asset::uuid_handle, prelude::*, text::LineHeight, window::PrimaryWindow};
 pub use lucide_icons::Icon;
 
-use super::Action;
 pub use super::words::{Words, say};
+use super::{Action, Phase};
+use crate::Preferences;
 
 pub const INK: Color = Color::srgb_u8(16, 21, 26);
 /// What writing sits on, over the picture.
@@ -27,6 +28,17 @@ const SMALLEST_WINDOW: Vec2 = Vec2::new(960.0, 540.0);
 /// Writing grows a little slower than the window, so a large one shows more of the picture.
 const GROWTH: f32 = 0.75;
 
+/// Writing up to the first size takes all of the player's text size, and from the second, none of it.
+const ENLARGED: (f32, f32) = (12.0, 28.0);
+
+/// A text's size before the player's is applied.
+#[derive(Component, Default)]
+struct UsualSize(Option<f32>);
+
+/// A node in the middle of the window, which is drawn smaller if it would not fit.
+#[derive(Component)]
+pub struct ShrinksToFit;
+
 pub(super) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
     for (handle, bytes) in [
@@ -37,7 +49,9 @@ pub(super) fn plugin(app: &mut App) {
     ] {
         fonts.insert(&handle, Font::from_bytes(bytes.to_vec())).expect("a UUID is always free");
     }
-    app.add_systems(Update, fit_window);
+    app.register_required_components::<TextFont, UsualSize>()
+        .add_systems(Update, (fit_window, shrink))
+        .add_systems(PostUpdate, enlarge.in_set(Phase::Spell));
 }
 
 fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<UiScale>) {
@@ -46,6 +60,31 @@ fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<Ui
     let wanted = (room.min(1.0 + (room - 1.0) * GROWTH) * 8.0).floor() / 8.0;
     if scale.0 != wanted {
         scale.0 = wanted;
+    }
+}
+
+fn shrink(
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut nodes: Query<(&ComputedNode, &mut UiTransform), With<ShrinksToFit>>,
+) {
+    for (node, mut place) in &mut nodes {
+        let room = window.physical_size().as_vec2() * 0.98 / node.size().max(Vec2::ONE);
+        place.set_if_neq(UiTransform::from_scale(Vec2::splat(room.min_element().min(1.0))));
+    }
+}
+
+fn enlarge(preferences: Res<Preferences>, mut texts: Query<(&mut TextFont, &mut UsualSize)>) {
+    for (mut font, mut usual) in &mut texts {
+        if let FontSize::Px(now) = font.font_size
+            && (usual.0.is_none() || preferences.is_changed())
+        {
+            let usual = *usual.0.get_or_insert(now);
+            let share = f32::inverse_lerp(ENLARGED.1, ENLARGED.0, usual).clamp(0.0, 1.0);
+            let wanted = (usual * 1f32.lerp(preferences.text_size, share)).round();
+            if wanted != now {
+                font.font_size = FontSize::Px(wanted);
+            }
+        }
     }
 }
 
@@ -69,8 +108,7 @@ pub fn slanted(words: impl Into<Words>, size: f32, colour: Color) -> Writing {
 }
 
 fn writing(words: Words, font: TextFont, colour: Color) -> Writing {
-    let plain = if let Words::Plain(text) = &words { text } else { "" };
-    (Text::new(plain), font, TextColor(colour), words)
+    (Text::default(), font, TextColor(colour), words)
 }
 
 pub fn icon(icon: Icon, size: f32, colour: Color) -> impl Bundle {
@@ -129,7 +167,7 @@ pub fn keycap(action: Action) -> impl Bundle {
 pub fn cap(name: Words) -> impl Bundle {
     let node = Node {
         min_width: px(17),
-        height: px(17),
+        min_height: px(17),
         padding: UiRect::horizontal(px(4)),
         justify_content: JustifyContent::Center,
         border_radius: BorderRadius::all(px(3)),

@@ -8,11 +8,12 @@ use super::{
     photos,
     style::*,
 };
+use crate::input::Device;
 
 /// How long after arriving in a shift its keys stay on screen.
 const REMINDER_SECONDS: f32 = 20.0;
 
-/// What the menu holds that the player should be told of, beside its key.
+/// The key of `[words]` for what the menu holds that the player should be told of.
 #[derive(Resource, Default)]
 pub struct MenuTip(pub Option<&'static str>);
 
@@ -26,31 +27,40 @@ impl Panel for Tips {
         let is_learning =
             scene.level.is_lobby || seen.since_arrival < REMINDER_SECONDS && !is_hunted;
         let has_begun = seen.guide.last_done.is_some() && seen.since_arrival > REMINDER_SECONDS;
+        let is_by_pad = seen.device == Device::Gamepad;
         let mut tips = Vec::new();
-        let mut tip = |actions: &[Action], does: &str| {
-            tips.push((actions.to_vec(), does.into()));
+        let mut tip = |actions: &[Action], does: Words| {
+            tips.push((actions.to_vec(), does));
         };
         if is_learning && !has_begun {
-            tip(&Action::WALK, "Walk, and look with the mouse");
-            tip(&[Action::Sprint], "Sprint");
-            tip(&[Action::Jump], "Jump");
+            if is_by_pad {
+                tip(&[Action::Forward], say("tip_walk"));
+                tip(&[Action::LookUp], say("tip_look"));
+            } else {
+                tip(&Action::WALK, say("tip_walk_and_look"));
+            }
+            tip(&[Action::Sprint], Action::Sprint.label());
+            tip(&[Action::Jump], Action::Jump.label());
         }
         let is_armed = scene.hand(seen.me).and_then(|item| scene.item_kind(item)?.weapon).is_some();
         let is_set_upon = scene
             .npcs()
             .any(|(id, npc)| npc.state.target() == Some(seen.me) && scene.can_be_harmed(id));
         if is_armed || is_set_upon {
-            tip(&[Action::Swing, Action::UseOrSwing], "Swing");
+            tip(
+                &[Action::Swing, Action::UseOrSwing][usize::from(is_by_pad)..],
+                Action::Swing.label(),
+            );
         }
         if scene.hand(seen.me).is_some() {
-            tip(&[Action::Drop], "Drop");
-            tip(&[Action::Throw], "Throw");
-            tip(&Action::POCKETS, "Pocket");
+            tip(&[Action::Drop], Action::Drop.label());
+            tip(&[Action::Throw], Action::Throw.label());
+            tip(&Action::POCKETS, say("tip_pocket"));
         }
         if is_learning {
-            tip(&[Action::Ping], "Ping: ask a teammate");
-            tip(&[Action::Photo], &scene.content.say("photo_take", &[]));
-            tip(&[Action::Menu], seen.menu_tip.unwrap_or("Menu and controls"));
+            tip(&[Action::Ping], say("tip_ping"));
+            tip(&[Action::Photo], say("photo_take"));
+            tip(&[Action::Menu], seen.menu_tip.map_or(say("tip_menu"), say));
         }
         tips.extend(photos::tips(seen).into_iter().map(|(action, does)| (vec![action], does)));
         (seen.report.is_none() && !tips.is_empty()).then_some(Self(tips))

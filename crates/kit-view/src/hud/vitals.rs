@@ -21,7 +21,7 @@ pub struct Harm {
     exposed: bool,
     /// It comes from blows, and is shown as the health that is left.
     is_from_blows: bool,
-    remedy: Option<String>,
+    remedy: Option<Words>,
 }
 
 impl Panel for Harm {
@@ -32,7 +32,7 @@ impl Panel for Harm {
         if is_from_blows && harm == 0 && kinds().all(|kind| kind.health.is_none()) {
             return None;
         }
-        let cure = if is_from_blows { "Get patched up in" } else { "Get rid of it in" };
+        let cure = if is_from_blows { say("vitals_patch_up") } else { say("vitals_get_rid") };
         let healer = scene.things().find(|(_, thing)| harm >= WORRYING && thing.heals > 0.0);
         Some(Self {
             name: scene.level.harm.clone(),
@@ -40,7 +40,7 @@ impl Panel for Harm {
             is_from_blows,
             exposed: scene.room_of(me).is_some_and(|room| scene.hazard(room) > 0),
             remedy: (healer.filter(|_| scene.is_standing(me)))
-                .map(|(id, _)| format!("{cure}: {}", scene.room_name(id))),
+                .map(|(id, _)| cure.with("room", scene.room_name(id))),
         })
     }
 
@@ -64,7 +64,11 @@ impl Panel for Harm {
             ui.spawn((
                 row(7.0),
                 children![
-                    icon(Icon::TriangleAlert, 15.0, if self.exposed { colour } else { SLATE }),
+                    if self.exposed {
+                        icon(Icon::TriangleAlert, 15.0, colour)
+                    } else {
+                        icon(Icon::ShieldCheck, 15.0, DIM)
+                    },
                     bold(&self.name, 12.0, PAPER),
                     bar(BAR, 8.0, f32::from(self.harm) / 100.0, colour),
                 ],
@@ -88,9 +92,9 @@ impl Panel for Sprint {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let colour = if self.winded { RED } else { PAPER };
-        let parts =
-            children![icon(Icon::Footprints, 15.0, colour), bar(BAR, 4.0, self.left, colour)];
+        let (picture, colour) =
+            if self.winded { (Icon::Hourglass, RED) } else { (Icon::Footprints, PAPER) };
+        let parts = children![icon(picture, 15.0, colour), bar(BAR, 4.0, self.left, colour)];
         ui.spawn((card(row(7.0)), parts));
     }
 }
@@ -110,15 +114,15 @@ impl Panel for Downed {
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
         let hope = match &self.rescuer {
-            Some(name) => format!("{name} is helping you up."),
-            None => "A teammate can help you up.".into(),
+            Some(name) => say("down_helped").with("name", name),
+            None => say("down_hope"),
         };
         ui.spawn((
             card(Node { align_items: AlignItems::Center, ..column(2.0) }),
             children![
-                bold("YOU ARE DOWN", 24.0, RED),
+                bold(say("down_heading"), 24.0, RED),
                 text(hope, 14.0, PAPER),
-                text(format!("Back at the entrance in {} s", self.seconds), 14.0, DIM),
+                text(say("down_wait").with_number("seconds", self.seconds), 14.0, DIM),
             ],
         ));
     }

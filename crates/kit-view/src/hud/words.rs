@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use oddshift_kit::content::Loaded;
+use oddshift_kit::{content::Loaded, phrase::Phrase};
 
 use crate::input::{Action, Bindings, Legends, Switch};
 
@@ -25,6 +25,10 @@ pub fn say(key: impl Into<Cow<'static, str>>) -> Words {
 }
 
 impl Words {
+    pub fn of(Phrase { key, fill }: Phrase) -> Self {
+        fill.into_iter().fold(say(key), |words, (name, value)| words.with(name, value))
+    }
+
     /// Fills `{name}`.
     pub fn with(mut self, name: &'static str, value: impl Into<Self>) -> Self {
         if let Self::Said(_, fill) = &mut self {
@@ -87,12 +91,7 @@ impl Speller<'_> {
 pub(super) fn write(speller: Speller, mut texts: Query<(Ref<Words>, &mut Text)>) {
     let keys_changed = speller.bindings.is_changed() || speller.legends.is_changed();
     for (words, mut text) in &mut texts {
-        let is_stale = match *words {
-            // It was written when it was made, and its owner may since have written over it.
-            Words::Plain(_) => words.is_changed() && !words.is_added(),
-            _ => words.is_changed() || keys_changed,
-        };
-        if is_stale {
+        if words.is_changed() || keys_changed {
             text.set_if_neq(Text(speller.spell(&words)));
         }
     }

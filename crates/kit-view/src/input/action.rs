@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Lean, Switch};
+use crate::hud::style::{Words, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Action {
@@ -96,6 +97,10 @@ impl Action {
 
     pub fn name(self) -> &'static str {
         self.row().map_or("", |(_, name, _)| name)
+    }
+
+    pub fn label(self) -> Words {
+        say(format!("action_{}", self.name()))
     }
 
     pub fn default_switches(self) -> &'static [Switch] {

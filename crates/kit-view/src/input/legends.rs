@@ -40,7 +40,7 @@ impl Legends {
             return letter.to_string();
         }
         let name = switch.to_string();
-        let said = |key: String| Some(content.say(&key, &[])).filter(|words| *words != key);
+        let said = |key: String| content.has_words(&key).then(|| content.say(&key, &[]));
         (self.maker.and_then(|maker| said(format!("switch_{name}_{maker}"))))
             .or_else(|| said(format!("switch_{name}")))
             .unwrap_or_else(|| name.trim_start_matches("Key").trim_start_matches("Digit").into())

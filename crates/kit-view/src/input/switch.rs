@@ -100,7 +100,7 @@ mod tests {
     #[test]
     fn a_switch_is_read_back_from_its_name() {
         let odd = [Switch::Mouse(MouseButton::Other(9)), Switch::Key(KeyCode::NumpadEnter)];
-        for switch in Action::all().flat_map(Action::default_switches).chain(&odd) {
+        for switch in Action::all().flat_map(Action::default_switches).copied().chain(odd) {
             assert!(switch.can_be_bound(), "{switch}");
         }
         assert!(!Switch::Key(KeyCode::Unidentified(NativeKeyCode::Xkb(200))).can_be_bound());

@@ -17,6 +17,7 @@ use oddshift_kit::{
 };
 
 use super::{ambience, fights, recipes::recipe, synth::Recipe, voice::Arrival};
+use crate::Bus;
 
 /// Metres beyond which nothing is heard.
 const EARSHOT: f32 = 24.0;
@@ -58,6 +59,19 @@ pub enum Reason {
     Bed(&'static str),
 }
 
+impl Reason {
+    pub fn bus(self) -> Bus {
+        match self {
+            Self::Emitter(_) => Bus::Machines,
+            Self::Bed(_) => Bus::Ambience,
+            Self::Alarm | Self::Hazard | Self::Hunted | Self::Roused(_) | Self::WindUp(..) => {
+                Bus::Alarms
+            }
+            _ => Bus::Effects,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Cues(BTreeMap<Reason, Cue>);
 
@@ -97,24 +111,24 @@ impl Cue {
         })
     }
 
-    /// What the HUD says of it, if it tells the player something.
+    /// The key of `[words]` for what the HUD says of it, if it tells the player something.
     pub fn caption(&self) -> Option<&'static str> {
         Some(match (self.recipe.name, self.is_fault) {
             _ if !self.is_captioned => return None,
-            ("hiss", true) => "Steam hisses nearby",
-            ("crackle", true) => "Sparks crackle nearby",
-            ("water", true) => "Water gushes nearby",
-            (_, true) => "Something sounds broken nearby",
-            ("piano", _) => "A piano plays",
-            ("phone", _) => "A telephone rings",
-            ("engine", _) => "An engine runs",
-            ("bell", _) => "A bell rings",
-            ("tread", _) => "Heavy footsteps",
-            ("heartbeat", _) => "You are being hunted",
-            ("whistle", _) => "A whistle blows",
-            ("swipe_coming", _) => "A swipe is coming",
-            ("swing_coming", _) => "A big swing is coming",
-            ("throw_coming", _) => "A throw is coming",
+            ("hiss", true) => "heard_hiss",
+            ("crackle", true) => "heard_crackle",
+            ("water", true) => "heard_water",
+            (_, true) => "heard_fault",
+            ("piano", _) => "heard_piano",
+            ("phone", _) => "heard_phone",
+            ("engine", _) => "heard_engine",
+            ("bell", _) => "heard_bell",
+            ("tread", _) => "heard_tread",
+            ("heartbeat", _) => "heard_heartbeat",
+            ("whistle", _) => "heard_whistle",
+            ("swipe_coming", _) => "heard_swipe_coming",
+            ("swing_coming", _) => "heard_swing_coming",
+            ("throw_coming", _) => "heard_throw_coming",
             _ => return None,
         })
     }

@@ -11,19 +11,21 @@ mod voice;
 use std::collections::BTreeSet;
 
 use bevy::{audio::AddAudioSource, prelude::*};
-use oddshift_kit::Client;
+use oddshift_kit::{Client, Scene};
 
 pub(crate) use self::earshot::Earshot;
 use self::{
-    cues::{Reason, Soundscape},
+    cues::{Cue, Reason, Soundscape},
     voice::Voice,
 };
-use crate::Eye;
+use crate::{Eye, Preferences};
 
 /// Seconds that a loop is given to fade out.
 const FADE: f32 = 0.2;
 /// A short sound that arrives weaker than this is not played.
 const FAINTEST: f32 = 0.02;
+/// The share of its gain that a paused game keeps, which is enough to set the volumes by.
+const WHILE_PAUSED: f32 = 0.3;
 
 #[derive(Resource, Default)]
 struct Listening {
@@ -53,7 +55,8 @@ pub(crate) fn plugin(app: &mut App) {
 fn play(
     client: Option<Res<Client>>,
     eye: Single<&Transform, With<Eye>>,
-    time: Res<Time<Real>>,
+    (time, game_time): (Res<Time<Real>>, Res<Time<Virtual>>),
+    preferences: Res<Preferences>,
     (mut listening, mut earshot): (ResMut<Listening>, ResMut<Earshot>),
     mut playing: Query<(Entity, &mut Playing)>,
     mut voices: ResMut<Assets<Voice>>,
@@ -70,15 +73,21 @@ fn play(
     let cues = soundscape.as_mut().zip(client).map(|(now, client)| now.cues(client, &eye));
     let mut cues = cues.unwrap_or_default();
     let telling = cues.iter().filter_map(|(reason, cue)| {
-        Some((*reason, cue.caption()?, cue.arrival(&scene?, &eye).gain))
+        Some((*reason, cue.caption()?, cue.at, cue.arrival(&scene?, &eye).gain))
     });
     earshot.hear(telling.filter(|_| !arriving), scene.map_or(0, |scene| scene.now));
     let before = std::mem::replace(heard, cues.keys().copied().collect());
 
+    let hush = if game_time.is_paused() { WHILE_PAUSED } else { 1.0 };
+    let tune = |voice: &Voice, reason: Reason, cue: &Cue, scene: &Scene| {
+        let mut arrival = cue.arrival(scene, &eye);
+        arrival.gain *= preferences.volume(reason.bus()) * hush;
+        voice.tune(arrival, cue.intensity);
+    };
     for (entity, mut playing) in &mut playing {
         match playing.until {
             Until::Gone(reason) => match cues.remove(&reason).zip(scene).filter(|_| !arriving) {
-                Some((cue, scene)) => playing.voice.tune(cue.arrival(&scene, &eye), cue.intensity),
+                Some((cue, scene)) => tune(&playing.voice, reason, &cue, &scene),
                 None => {
                     playing.voice.hush();
                     playing.until = after(FADE);
@@ -100,7 +109,7 @@ fn play(
             Some(seconds) => after(seconds + FADE),
         };
         let voice = Voice::new(cue.recipe);
-        voice.tune(cue.arrival(&scene, &eye), cue.intensity);
+        tune(&voice, reason, &cue, &scene);
         commands.spawn((AudioPlayer(voices.add(voice.clone())), Playing { voice, until }));
     }
 }

@@ -126,7 +126,7 @@ fn follow(
     let moments = if item.is_some() { &SLASH } else { &PUNCH };
     let (thrust, twist) =
         client.swing(watching.share()).map_or(default(), |gone| swung(moments, gone));
-    hand.sway = bob + lag;
+    hand.sway = (bob + lag) * watching.bobbing();
     let offset =
         held + thrust + hand.sway + heave.extend(0.0) * 0.02 - Vec3::Y * 0.4 * (1.0 - hand.raised);
     let turn =

@@ -47,11 +47,13 @@ use oddshift_kit::{
     clock::{Tick, ticks},
 };
 
-pub use self::scale::RenderScale;
+pub use self::{eye::Shot, scale::RenderScale};
+use crate::Preferences;
 
 /// The picture alone, with no HUD and no sound. It needs a [`Quality`](crate::Quality).
 pub fn plugin(app: &mut App) {
     let staged = (Step::Cast, Step::Place, Step::Carry, Step::Survey, Step::Show).chain();
+    app.init_resource::<Preferences>();
     app.configure_sets(
         Update,
         (Step::Stage, staged.run_if(resource_exists::<scenery::Staged>)).chain().in_set(Drawing),
@@ -133,6 +135,7 @@ struct Watching<'w> {
     client: Option<Res<'w, Client>>,
     time: Res<'w, Time>,
     ticks: Res<'w, Time<Fixed>>,
+    preferences: Res<'w, Preferences>,
 }
 
 impl Watching<'_> {
@@ -148,6 +151,16 @@ impl Watching<'_> {
 
     fn seconds(&self) -> f32 {
         self.time.elapsed_secs()
+    }
+
+    /// 1, or 0 for a player who wants no flashing.
+    fn flashing(&self) -> f32 {
+        f32::from(self.preferences.flashing)
+    }
+
+    /// 1, or 0 for a player who wants a steady view.
+    fn bobbing(&self) -> f32 {
+        f32::from(self.preferences.head_bob)
     }
 
     /// Closes the gap at `rate` a second. It does arrive, so that what is at rest costs nothing.

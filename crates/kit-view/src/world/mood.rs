@@ -62,9 +62,10 @@ fn follow(watching: Watching, mut staged: ResMut<Staged>) {
         watching.ease(&mut mood.alarm, alarm, 3.0);
         watching.ease(&mut mood.hazard, hazard, 2.0);
         // Rooms pulse out of step, so that the one beyond a door stands apart.
-        mood.tint = mood.tint(lamps, watching.seconds() + 0.4 * scatter(index as u32, 0));
+        let seconds = watching.seconds() + 0.4 * scatter(index as u32, 0);
+        mood.tint = mood.tint(lamps, seconds * watching.flashing());
         if mood.is_night && (room.outdoors || !lights[index].windows.is_empty()) {
-            mood.tint += LIGHTNING * weather::lightning(scene.now);
+            mood.tint += LIGHTNING * weather::lightning(scene.now) * watching.flashing();
         }
     }
 }

@@ -144,6 +144,9 @@ fn vertex(in: Vertex) -> Pixel {
 #endif
     // Strong light levels off, so that pale paint under a lamp keeps its pattern.
     light = 1.4 * light / (1.0 + 0.4 * light);
+    // The player's brightness, from `eye.rs`. It multiplies faint light, and leaves full light as it is.
+    let lift = exp2(view.color_grading.exposure);
+    light = light * lift / (1.0 + (lift - 1.0) * saturate(light));
 
     var colour = mix(in.colour.rgb * light, HAZE, min(distance * 0.014, 0.5));
     var torch = f32((tag >> 24u) & 63u) / 63.0;

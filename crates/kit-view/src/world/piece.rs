@@ -160,7 +160,7 @@ fn show(
             lighting.tint += 0.2 * std::mem::take(&mut lighting.torch);
             lighting.tint *= if scene.level.torches { 0.4 } else { 1.0 };
         }
-        lighting.tint = lighting.tint.lerp(FLASH, piece.flash);
+        lighting.tint = lighting.tint.lerp(FLASH, piece.flash * watching.flashing());
         let is_far = sight.eye.distance(middle) - radius / 2.0 > detail_range;
         let mut meshes = meshes.iter_many_mut(children.into_iter().flatten());
         while let Some((mut tag, mut mesh, mut paint, is_solid)) = meshes.fetch_next() {

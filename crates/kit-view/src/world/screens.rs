@@ -128,7 +128,8 @@ fn refresh(
             }
             display.written = text.unwrap_or_default().into();
         }
-        let picture = display.picture(client, &scene, piece.of, watching.seconds());
+        let picture =
+            display.picture(client, &scene, piece.of, watching.seconds() * watching.flashing());
         if picture != display.drawn
             && let Some((handle, mesh)) = piece.ink.as_ref().zip(picture.mesh())
         {

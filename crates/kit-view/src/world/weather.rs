@@ -46,7 +46,8 @@ fn rain(
     let Some((_, scene, _)) = watching.view().filter(|(_, scene, _)| scene.level.torches) else {
         return;
     };
-    let pale = Coat::linear(vec3(0.2, 0.25, 0.33) * (1.0 + 3.0 * lightning(scene.now))).glowing();
+    let flash = lightning(scene.now) * watching.flashing();
+    let pale = Coat::linear(vec3(0.2, 0.25, 0.33) * (1.0 + 3.0 * flash)).glowing();
     for (index, room) in scene.level.rooms.iter().enumerate().filter(|(_, room)| room.outdoors) {
         let corner = eye.translation.xz() - SHOWER / 2.0;
         for drop in 0..DROPS {

@@ -115,7 +115,7 @@ pub struct Loaded(pub Arc<Content>);
 impl Content {
     /// Lays `packs` over the kit's own, in order.
     pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
-        let own = crate::pack!("kit": "colours.toml", "words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
+        let own = crate::pack!("kit": "colours.toml", "words.toml", "hud_words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
         let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
         let mut notes = Notes::default();
         let definitions = read::packs(&packs, &mut notes);
@@ -171,6 +171,10 @@ impl Content {
     /// The rows of a `[list.ID]`.
     pub fn list(&self, id: &str) -> &[Vec<String>] {
         self.lists.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_words(&self, key: &str) -> bool {
+        self.words.contains_key(key)
     }
 
     /// The text for `key` in `[words]`, with each `{name}` in it filled in.
