@@ -3,6 +3,7 @@
 
 mod camera;
 mod crew;
+mod mystery_house;
 mod npcs;
 mod playtest;
 
@@ -18,6 +19,8 @@ mod items;
 mod leases;
 mod lobby;
 mod movement;
+mod mystery;
+mod mystery_tasks;
 mod photos;
 mod pictures;
 mod reactor;
