@@ -15,7 +15,7 @@ use oddshift_kit::{
     photo::Edit,
     stage::{Flags, Sign},
 };
-use oddshift_mystery::case::{SUSPECTS, Wording};
+use oddshift_mystery::case::{SUSPECTS, Task, Wording};
 
 use crate::{
     camera,
@@ -131,7 +131,7 @@ fn a_client_receives_a_clue_only_when_its_player_can_read_it() {
     let mut game = house(&BLINDFOLD, 7, &["ada"], 1);
     let (received, case, wording) = (tap(&mut game), game.case(), Wording::of(&CONTENT));
     let known = || {
-        let is_known = |task: &&_| {
+        let is_known = |task: &&Task| {
             case.given_by(task).any(|clue| holds(&received(), &wording.clue(&case, task, clue)))
         };
         case.tasks.iter().filter(is_known).map(|task| task.site.as_str()).collect::<Vec<_>>()
@@ -231,12 +231,13 @@ fn a_net_that_is_dropped_too_soon_catches_nobody_and_can_be_wound_up() {
         .ping("gong")
         .go_to("net_lever");
     game.wait_until(30.0, |game| game.is("gong", Flags::HELD) && !game.is("net", Flags::ON));
-    game.player("ada").wait(0.2).hold("net_lever", 0.2).wait(20.0);
+    game.player("ada").wait(0.2).hold("net_lever", 0.2).wait(0.2);
+    game.wait_until(20.0, |game| game.is("net", Flags::ON));
+    game.wait(3.0);
     assert!(game.is("net_lever", Flags::ON) && game.report("ada").is_none());
 
-    game.ada_leads("net_murderer");
-    game.wait(0.5);
-    assert!(game.report("ada").unwrap().won);
+    game.player("ada").hold("net_lever", 3.5);
+    assert!(!game.is("net_lever", Flags::ON));
 }
 
 #[test]
@@ -260,6 +261,7 @@ fn crews_of_bots_accuse_the_culprit_from_their_photos_with_two_objectives_open_u
         let (mut accused, mut open, mut fewest) = (Vec::new(), 0, usize::MAX);
         let played = play(crew, seed, false, |entry| match &entry.event {
             Event::Mark { kind: "accusation", text } => accused.push(text.clone()),
+            Event::Shift { state: "started", .. } => open = 0,
             Event::Objective { state: "open", .. } => open += 1,
             Event::Objective { state: "done", .. } if accused.is_empty() => {
                 open -= 1;
