@@ -64,7 +64,7 @@ impl<'c> Wording<'c> {
                 row.map_or("", |row| if *is { row.is } else { row.is_not }).into()
             }
             Clue::Alibi(index) => {
-                let suspect = &case.suspects[*index];
+                let Some(suspect) = case.suspects.get(*index) else { return String::new() };
                 // Suspects take the sentences in turn, from one that differs with the roster.
                 let turn = index + case.suspects[0].age as usize;
                 let (before, after) = alibis.iter().cycle().nth(turn).unwrap_or(&("", ""));
