@@ -5,6 +5,7 @@ use oddshift_kit::{
     Client, Id,
     call::{Call, Calling},
     clock::Tick,
+    stage::Flags,
 };
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
     style::*,
 };
 
-/// Unless the writing changes first.
+/// Unless the writing changes first. It stays for as long as its thing is held.
 const SECONDS: f32 = 90.0;
 /// The lines that fit under the objectives. The newest is shown whatever its length.
 const MOST_LINES: usize = 9;
@@ -71,7 +72,9 @@ impl Panel for Quotes {
                 .lines()
                 .map(|line| 1 + line.chars().count() / LETTERS_A_LINE)
                 .sum::<usize>();
-            if seen.seconds_since(when) < SECONDS && (quotes.is_empty() || lines <= MOST_LINES) {
+            let is_fresh =
+                seen.seconds_since(when) < SECONDS || scene.flags(thing).has(Flags::HELD);
+            if is_fresh && (quotes.is_empty() || lines <= MOST_LINES) {
                 quotes.push(Quote {
                     by: scene.name(by).into(),
                     colour: seen.colour_of(by),
