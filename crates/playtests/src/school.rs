@@ -331,11 +331,11 @@ fn nothing_that_a_client_is_sent_tells_the_answer() {
 }
 
 #[test]
-fn a_tile_that_is_thrown_away_pocketed_kept_or_taken_out_of_the_game_comes_back() {
+fn a_tile_comes_back_when_it_is_thrown_away_pocketed_or_carried_off_or_its_carrier_leaves() {
     let losses: [(fn(&mut Playtest), f32); 4] = [
         (|game| _ = game.player("ada").go_to("porch_desk").does(Verb::Throw), 20.0),
-        (|game| _ = game.player("ada").does(Verb::Slot(0)), 20.0),
-        (|game| game.wait(60.0), 30.0),
+        (|game| _ = game.player("ada").does(Verb::Slot(0)).wait(60.0), 30.0),
+        (|game| _ = game.player("ada").go_to("lost_desk"), 20.0),
         (
             |game| {
                 game.player("ada").go_to("lost_desk");

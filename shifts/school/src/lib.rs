@@ -35,7 +35,7 @@ const MECHANIC: Mechanic = Mechanic {
         "resit_questions",
         "most_resit_questions",
         "stray_seconds",
-        "held_seconds",
+        "carried_seconds",
     ],
     meters: &[
         CLOCK,

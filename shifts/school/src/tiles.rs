@@ -5,7 +5,7 @@ use oddshift_kit::{
     Id,
     clock::{Tick, ticks},
     host::{label, put_item, remove_item, scene},
-    item::{Item, ItemState},
+    item::Item,
 };
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub struct Tile {
     item: Option<Id>,
     /// When it last lay on the tray or a stand.
     laid_out: Tick,
-    /// When it was last either that, or in the hand of someone in the room.
+    /// When it was last either that, or carried by someone in the room.
     in_use: Tick,
 }
 
@@ -40,12 +40,12 @@ impl Tile {
         if let Some((id, item)) = self.item.and_then(|id| Some((id, scene.get::<Item>(id)?))) {
             if room.is_laid_out(&scene, id) {
                 (self.laid_out, self.in_use) = (now, now);
-            } else if matches!(item.state, ItemState::Held { .. }) && room.contains(&scene, id) {
+            } else if item.state.owner().is_some() && room.contains(&scene, id) {
                 self.in_use = now;
             }
             let within =
                 |since: Tick, seconds| now.saturating_sub(since) < ticks(figure(&scene, seconds));
-            if within(self.in_use, "stray_seconds") && within(self.laid_out, "held_seconds") {
+            if within(self.in_use, "stray_seconds") && within(self.laid_out, "carried_seconds") {
                 return;
             }
         }
