@@ -20,7 +20,7 @@ pub fn headline(entry: &Entry) -> Option<String> {
             format!("{by} repaired the {kind}, {room}.")
         }
         Event::Objective { text, state: "done", .. } => format!("Done: {text}."),
-        Event::Call { by, text } => format!("{by}: \"{text}\""),
+        Event::Call { by, text } | Event::Chat { by, text } => format!("{by}: \"{text}\""),
         Event::Meter { name, value } if value % 10 == 0 => format!("{name} is at {value}."),
         Event::Notice { text } => text.clone(),
         _ => return None,

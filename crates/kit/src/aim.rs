@@ -2,7 +2,14 @@
 
 use bevy::prelude::*;
 
-use crate::{Id, Scene, call::Call, input::Look, item::Item, level::Block, stage::Flags};
+use crate::{
+    Id, Scene,
+    call::Call,
+    input::Look,
+    item::Item,
+    level::Block,
+    stage::{Flags, Sign},
+};
 
 /// How far a ping carries, in metres.
 pub const PING_RANGE: f32 = 40.0;
@@ -11,13 +18,14 @@ impl Scene<'_> {
     /// What *use* would go to: something within reach, if it is what the player looks at.
     pub fn aimed_at(&self, player: Id, look: Look) -> Option<Id> {
         let reach = *self.rules.reach;
-        let target = self.pick(player, look, reach * 2.0, |id| !self.is_standing(id))?;
+        let target = self
+            .pick(player, look, reach * 2.0, |id| self.is_handled(id) && !self.is_standing(id))?;
         self.can_reach(player, target, reach).is_ok().then_some(target)
     }
 
     /// What a ping would mark: whatever the player looks at, or else that spot on the floor.
     pub fn pinged(&self, player: Id, look: Look) -> Call {
-        if let Some(target) = self.pick(player, look, PING_RANGE, |_| true) {
+        if let Some(target) = self.pick(player, look, PING_RANGE, |id| self.is_handled(id)) {
             return Call::Point(target);
         }
         let (eye, direction) = (self.body(player).eye(), look.direction());
@@ -27,14 +35,26 @@ impl Scene<'_> {
         Call::Spot((eye + direction * distance).xz())
     }
 
+    /// What reading out would tell of: whatever the player looks at, or else the player themself.
+    pub fn read_out(&self, player: Id, look: Look) -> Call {
+        let has_words = |id| {
+            self.get::<Sign>(id).is_some()
+                || self.thing(id).is_some_and(|thing| !thing.placed.label.is_empty())
+        };
+        let target = self.pick(player, look, PING_RANGE, |id| self.is_handled(id) || has_words(id));
+        Call::Describe(target.unwrap_or(player))
+    }
+
+    /// False for a thing that is only to be looked at.
+    fn is_handled(&self, id: Id) -> bool {
+        self.thing(id).is_none_or(|thing| {
+            thing.is_usable() || thing.plate || !thing.idle.is_empty() || self.writing(id).is_some()
+        })
+    }
+
     fn pick(&self, player: Id, look: Look, range: f32, wanted: impl Fn(Id) -> bool) -> Option<Id> {
         let (eye, direction) = (self.body(player).eye(), look.direction());
-        let things = self.things().filter(|(id, thing)| {
-            thing.is_usable()
-                || thing.plate
-                || !thing.idle.is_empty()
-                || self.writing(*id).is_some()
-        });
+        let things = self.things().filter(|(id, _)| wanted(*id));
         // The doorway that one stands in is all round, and is not what one looks at.
         let is_around = |id: &Id| {
             self.thing(*id)

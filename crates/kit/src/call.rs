@@ -3,7 +3,14 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Scene, clock::Tick, item::Item, player::Player, readout::Reading};
+use crate::{
+    Id, Scene,
+    clock::Tick,
+    item::Item,
+    player::Player,
+    readout::Reading,
+    stage::{Flags, Sign},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Call {
@@ -16,12 +23,45 @@ pub enum Call {
     Fact(Reading),
     /// A thing's writing read out. The host makes one of any `Point` at a writing that the player can read.
     Quote(Id),
+    /// What anything is and says, with nothing asked. It becomes a `Fact` or a `Quote` as a `Point` does.
+    Describe(Id),
+    Cry(Cry),
+}
+
+/// A set call, which is about the caller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cry {
+    Come,
+    Wait,
+    /// Calls off what the caller has asked for.
+    CarryOn,
+    Yes,
+    No,
+    Help,
+    Run,
+}
+
+impl Cry {
+    /// Its key in `[words]`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Come => "cry_come",
+            Self::Wait => "cry_wait",
+            Self::CarryOn => "cry_carry_on",
+            Self::Yes => "cry_yes",
+            Self::No => "cry_no",
+            Self::Help => "cry_help",
+            Self::Run => "cry_run",
+        }
+    }
 }
 
 impl Call {
     /// Whether it asks for something, and does not just tell.
     pub fn is_request(self) -> bool {
-        matches!(self, Self::Point(_) | Self::Spot(_))
+        use Cry::*;
+        matches!(self, Self::Point(_) | Self::Spot(_) | Self::Cry(Come | Wait | CarryOn | Help))
     }
 }
 
@@ -58,6 +98,8 @@ impl Scene<'_> {
                 return self.quoted(thing).unwrap_or_default().replace('\n', " · ");
             }
             Call::Spot(_) => return self.content.say("call_stand", &[]),
+            Call::Cry(cry) => return self.content.say(cry.key(), &[]),
+            Call::Describe(target) => return self.description(target),
             Call::Point(target) => target,
         };
         let key = match self.thing(target) {
@@ -74,12 +116,30 @@ impl Scene<'_> {
         self.content.say(key, &[("name", self.name(target))])
     }
 
-    /// Where a call's marker stands.
+    /// Its name, and what everyone who sees it can read on it, or else where it is.
+    fn description(&self, target: Id) -> String {
+        let broken =
+            self.flags(target).has(Flags::BROKEN).then(|| self.content.say("call_broken", &[]));
+        let printed = self.thing(target).map(|thing| thing.placed.label.as_str());
+        let sign = self.get::<Sign>(target).map(|sign| sign.0.as_str());
+        let photo = self.get::<crate::photo::Photo>(target).into_iter().flat_map(|photo| {
+            let evidence = photo.evidence.iter().map(|seen| seen.text.as_str());
+            [self.caption(target)].into_iter().chain(evidence)
+        });
+        let words = printed.into_iter().chain(sign).chain(photo).chain(broken.as_deref());
+        let words = words.flat_map(str::lines).collect::<Vec<_>>().join(" · ");
+        let key = if words.is_empty() { "call_describe" } else { "call_describe_words" };
+        let fill =
+            [("name", self.name(target)), ("room", self.room_name(target)), ("words", &words)];
+        self.content.say(key, &fill)
+    }
+
+    /// Where a call's marker stands. A cry's is for the view to put with its caller.
     pub fn call_position(&self, call: Call) -> Option<Vec3> {
         match call {
-            Call::Point(target) => self.position(target),
+            Call::Point(target) | Call::Describe(target) => self.position(target),
             Call::Spot(at) => Some(Vec3::new(at.x, 0.1, at.y)),
-            Call::Fact(_) | Call::Quote(_) => None,
+            Call::Fact(_) | Call::Quote(_) | Call::Cry(_) => None,
         }
     }
 

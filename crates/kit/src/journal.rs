@@ -74,6 +74,10 @@ pub enum Event {
         by: String,
         text: String,
     },
+    Chat {
+        by: String,
+        text: String,
+    },
     Notice {
         text: String,
     },

@@ -8,6 +8,7 @@
 pub mod aim;
 pub mod bot;
 pub mod call;
+pub mod chat;
 pub mod client;
 pub mod clock;
 pub mod condition;
@@ -35,6 +36,7 @@ pub mod scene;
 pub mod stage;
 mod state;
 pub mod turn;
+pub mod voice;
 mod wire;
 pub mod writing;
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Id, Scene,
+    chat::Unsaid,
     item::Item,
     lease::{Holder, Lease},
     level::{Action, Manner},
@@ -46,6 +47,7 @@ pub enum Refusal {
     /// The socket is full, or is not for what is in hand.
     DoesNotFit,
     Photo(Snag),
+    Chat(Unsaid),
 }
 
 impl<'w> Scene<'w> {
@@ -228,6 +230,7 @@ impl<'w> Scene<'w> {
             Refusal::TooBig => say("too_big"),
             Refusal::DoesNotFit => say("does_not_fit"),
             Refusal::Photo(snag) => snag.words(self.content),
+            Refusal::Chat(why) => why.words(self.content),
         }
     }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{
     Id,
     call::{Call, Job},
+    chat::Line,
     clock::{Clock, Tick},
     content::Loaded,
     id::Index,
@@ -50,6 +51,7 @@ pub(crate) enum ToHost {
     Parcel(Parcel),
     /// For the game around the kit.
     Note(Bytes),
+    Chat(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +66,7 @@ pub(crate) enum ToClient {
     Poses(Tick, Vec<(Id, Pose)>),
     /// What this player can now read on a thing, or can no longer.
     Writing(Id, Option<Writing>),
+    Chat(Line),
 }
 
 /// What only one client is told. The body is exact, so that its replay matches the host's.

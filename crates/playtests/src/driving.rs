@@ -380,3 +380,17 @@ fn a_file_that_cannot_be_a_photo_is_refused_by_its_fault_and_costs_no_shot() {
     assert_eq!(photo(encoded(1, 8))["ok"], true);
     assert_eq!(photo(encoded(2, 8))["why"], "The camera is winding on: one photo every 2 seconds");
 }
+
+#[test]
+fn what_is_said_shows_in_look_and_what_is_not_says_why() {
+    let mut script = Script::new(default());
+    let mut say = |text: &str| script.line(&json!({"do": "say", "text": text}).to_string());
+    assert_eq!(say(&"x".repeat(501))["why"], "Too long: a line holds 500 characters");
+    assert!(["1", "2", "3", "4", "on\u{7} my way"].iter().all(|text| say(text)["ok"] == true));
+    assert_eq!(say("6")["why"], "Too fast: 5 lines in 5 seconds is the most");
+    script.line(r#"{"do": "call", "what": "carry_on"}"#);
+    script.wait(0.3);
+    let look = script.look();
+    assert_eq!(look["chat"][4], json!({"by": "ada", "text": "on my way"}));
+    assert_eq!((&look["chat"][5], &look["me"]["call"]), (&Value::Null, &json!("Carry on")));
+}

@@ -30,6 +30,7 @@ mod school;
 mod school_year;
 mod sessions;
 mod stealth;
+mod talking;
 mod vitals;
 mod writings;
 mod yard;

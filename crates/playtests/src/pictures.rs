@@ -14,7 +14,7 @@ use oddshift_kit::{
     content::Pack,
     host::{self, report_mut},
     input::Verb,
-    link::{Bytes, Conditions, Ending, Lane, Link, MAX_MESSAGE_BYTES, PeerKey, Route},
+    link::{Bytes, Conditions, Ending, Hotline, Lane, Link, MAX_MESSAGE_BYTES, PeerKey, Route},
     photo::{Edit, Jpeg, MAX_PHOTOS},
     report::{Line, Report},
 };
@@ -62,6 +62,9 @@ impl Link for Tap {
     }
     fn route(&self) -> Route {
         self.0.route()
+    }
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.0.hotline()
     }
     fn ended(&self) -> Option<Ending> {
         self.0.ended()

@@ -17,7 +17,7 @@ use oddshift_kit::{
     input::{Controls, Look, Verb},
     item::{Item, ItemState},
     journal::{Entry, Event},
-    link::{Bytes, Conditions, Ending, Lane, Link, PeerKey, Route},
+    link::{Bytes, Conditions, Ending, Hotline, Lane, Link, PeerKey, Route},
     pack,
     stage::Flags,
 };
@@ -79,6 +79,9 @@ impl Link for Lossy {
     }
     fn route(&self) -> Route {
         self.0.route()
+    }
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.0.hotline()
     }
     fn ended(&self) -> Option<Ending> {
         self.0.ended()

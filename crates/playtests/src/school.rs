@@ -13,7 +13,7 @@ use oddshift_kit::{
     input::Verb,
     item::Item,
     journal::Event,
-    link::{Bytes, Ending, Lane, Link, PeerKey, Route},
+    link::{Bytes, Ending, Hotline, Lane, Link, PeerKey, Route},
     stage::{Flags, Sign},
 };
 use oddshift_school::{
@@ -278,6 +278,9 @@ impl Link for Tapped {
     }
     fn route(&self) -> Route {
         self.0.route()
+    }
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.0.hotline()
     }
     fn ended(&self) -> Option<Ending> {
         self.0.ended()

@@ -59,7 +59,7 @@ pub(super) fn look(client: &Client, session: &crate::Session, scene: &Scene, me:
            "prompt": prompt.map(|prompt| prompt.unwrap_or_else(|why| why)).filter(|words| !words.is_empty()).or(told.clone()),
            "told": told,
            "text": text(client, scene, me),
-           "chat": [],
+           "chat": client.chat().map(|line| json!({ "by": line.by, "text": line.text })).collect::<Value>(),
            "me": own,
            "players": scene.players().filter(|(id, _)| *id != me).map(|(id, _)| player(scene, id)).collect::<Value>(),
            "npcs": scene.npcs().map(|(id, own)| npc(scene, me, id, own)).collect::<Value>(),

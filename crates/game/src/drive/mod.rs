@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use oddshift_kit::{
     Client, Id, Scene,
     bot::{Going, Pilot, Step},
-    call::Call,
+    call::{Call, Cry},
     clock::{Tick, ticks},
     input::{Look, Verb},
     item::POCKETS,
@@ -40,6 +40,9 @@ enum Command {
     Throw { id: Option<Id> },
     Slot { n: u8 },
     Ping { id: Option<Id>, at: Option<[f32; 3]> },
+    Say { text: String },
+    Call { what: Cry },
+    ReadOut { id: Option<Id> },
     Wait { seconds: f32 },
     Ready { ready: Option<bool> },
     AskForBot {},
@@ -142,6 +145,10 @@ impl Driver {
     fn begin(&mut self, command: Command) -> Result<Option<Value>, String> {
         let (scene, me) = self.client.view().ok_or("Not in the game yet")?;
         let known = |id: Id| scene.position(id).ok_or(format!("There is no thing {id}"));
+        let in_sight = |id: Id| match known(id).map(|_| scene.sees(me, id))? {
+            true => Ok(id),
+            false => Err(scene.refusal_words(Refusal::OutOfSight)),
+        };
         let in_hand = || scene.hand(me).ok_or("Nothing is in hand");
         let toward = |id: Option<Id>, at: Option<[f32; 3]>| {
             let point = match (id, at.map(Vec3::from)) {
@@ -200,17 +207,24 @@ impl Driver {
             Command::Slot { n: n @ 1..=POCKETS } => controls.verbs.push_back(Verb::Slot(n - 1)),
             Command::Slot { .. } => return Err(format!("The pockets are 1 to {POCKETS}")),
             Command::Ping { id: Some(id), at: None } => {
-                known(id)?;
-                if !scene.sees(me, id) {
-                    return Err(scene.refusal_words(Refusal::OutOfSight));
-                }
-                self.client.call(Call::Point(id));
+                let call = Call::Point(in_sight(id)?);
+                self.client.call(call);
             }
             Command::Ping { id: None, at: Some(at) } => {
                 let call = scene.pinged(me, Look::along(Vec3::from(at) - scene.body(me).eye()));
                 self.client.call(call);
             }
             Command::Ping { .. } => return Err("A ping needs either `id` or `at`".into()),
+            Command::Say { text } => {
+                self.client.say(&text).map_err(|why| refused(&self.client, why.into()))?
+            }
+            Command::Call { what } => self.client.call(Call::Cry(what)),
+            Command::ReadOut { id } => {
+                let call = id.map_or(Ok(scene.read_out(me, controls.look)), |id| {
+                    in_sight(id).map(Call::Describe)
+                })?;
+                self.client.call(call);
+            }
             Command::Photo { file } => {
                 self.state = State::Shooting(Shooting::begin(&mut self.client, file.as_deref())?);
                 return Ok(None);

@@ -86,8 +86,13 @@ fn wanted(seen: &Seen, eye: Vec3, share: f32) -> Vec<(Marker, Vec3)> {
         }
     }
     for (by, call) in live_calls(seen) {
-        // A call to this player is from the caller's place.
-        let call = if call == Call::Point(seen.me) { Call::Point(by) } else { call };
+        // A cry, or a call to this player, is from the caller's place.
+        let call = match call {
+            Call::Cry(_) | Call::Describe(_) if by == seen.me => continue,
+            Call::Cry(_) => Call::Point(by),
+            _ if call == Call::Point(seen.me) => Call::Point(by),
+            _ => call,
+        };
         let look = marker(scene.name(by).into(), seen.colour_of(by), Some(Icon::MapPin));
         markers.extend(scene.call_position(call).map(|at| (look, at)));
     }

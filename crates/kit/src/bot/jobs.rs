@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Id, Scene,
-    call::{Call, Calling, Errand, Job},
+    call::{Call, Calling, Cry, Errand, Job},
     clock::{Tick, ticks},
     condition::Condition,
     item::Item,
@@ -133,10 +133,10 @@ impl Company {
         let is_free = |(id, player): (Id, &Player)| {
             player.bot && id != me && !matches!(scene.get(id), Some(Errand(Some(Job::Answer(..)))))
         };
-        let is_needed = self
-            .asked
-            .values()
-            .any(|call| *call == Call::Point(me) || !scene.players().any(is_free));
+        let is_needed = self.asked.values().any(|call| {
+            [Call::Point(me), Call::Cry(Cry::CarryOn)].contains(call)
+                || !scene.players().any(is_free)
+        });
         self.asked.extend(earlier.filter(|_| !is_needed));
         self.asked.retain(|job, _| matches!(job, Job::Answer(_, when) if scene.now.saturating_sub(*when) < REQUEST_FOR));
         jobs.extend(self.asked.keys().map(|job| (Rank::Answer, *job)));
@@ -297,7 +297,9 @@ pub(super) fn plan(scene: &Scene, me: Id, job: Job, asked: Option<Call>) -> Opti
         Job::Answer(person, _) => match asked? {
             Call::Point(target) => answer(scene, me, person, target),
             Call::Spot(at) => planner.to_do(Step::Stand(Vec3::new(at.x, 0.0, at.y))),
-            Call::Fact(_) | Call::Quote(_) => None,
+            Call::Cry(Cry::Come | Cry::Help) => planner.to_do(Step::Attend(person)),
+            Call::Cry(Cry::Wait) => planner.to_do(Step::Stand(scene.body(me).feet.with_y(0.0))),
+            Call::Fact(_) | Call::Quote(_) | Call::Describe(_) | Call::Cry(_) => None,
         },
     }
 }

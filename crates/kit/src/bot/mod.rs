@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::{
     Client, Id, Scene,
-    call::{Call, Calling, Errand, Job},
+    call::{Call, Calling, Cry, Errand, Job},
     clock::{Tick, ticks},
     input::{Controls, Verb},
     item::{Item, ItemState, POCKETS},
@@ -232,7 +232,11 @@ impl Bot {
     ) -> bool {
         let Some(Call::Point(target)) = &self.job.and_then(|job| self.company.asked(job)) else {
             self.stood += Tick::from(going == Going::There);
-            return self.stood > STAND_FOR;
+            return match self.job.and_then(|job| self.company.asked(job)) {
+                Some(Call::Cry(Cry::Wait)) => false,
+                Some(Call::Cry(_)) => self.stood > 0,
+                _ => self.stood > STAND_FOR,
+            };
         };
         if self.step == Some(Step::Attend(person)) {
             if going != Going::There {

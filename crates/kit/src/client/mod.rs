@@ -2,6 +2,7 @@
 
 mod album;
 mod prediction;
+mod talk;
 mod trail;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub use self::{album::Print, prediction::Corrections};
 use crate::{
     Content, Id, Scene, VERSION,
     call::{Call, Job},
+    chat::{Allowance, History},
     clock::{Clock, SEND_EVERY, Tick, ticks},
     content::Loaded,
     id::ById,
@@ -80,6 +82,8 @@ pub struct Client {
     heard_at: Tick,
     notes: Vec<Bytes>,
     darkroom: Darkroom,
+    chat: History,
+    lines_allowed: Allowance,
 }
 
 impl Client {
@@ -105,6 +109,8 @@ impl Client {
             swing: None,
             heard_at: 0,
             notes: Vec::new(),
+            chat: default(),
+            lines_allowed: default(),
         }
     }
 
@@ -247,6 +253,7 @@ impl Client {
                     }
                     ToClient::Replicon(..) => return self.link.close(Ending::Garbled),
                     ToClient::Note(note) => self.notes.push(note),
+                    ToClient::Chat(line) => self.chat.add(line.made_plain()),
                     ToClient::Welcome(id) => {
                         self.me = Some(id);
                         self.darkroom.declare();

@@ -115,7 +115,7 @@ pub struct Loaded(pub Arc<Content>);
 impl Content {
     /// Lays `packs` over the kit's own, in order.
     pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
-        let own = crate::pack!("kit": "colours.toml", "words.toml", "hud_words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml");
+        let own = crate::pack!("kit": "colours.toml", "words.toml", "hud_words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml", "talk.toml");
         let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
         let mut notes = Notes::default();
         let definitions = read::packs(&packs, &mut notes);

@@ -131,6 +131,9 @@ pub struct Rules {
     /// How far a sprint and a call are heard.
     pub sprint_noise: f32,
     pub call_noise: f32,
+    /// How far a voice carries to the crew, and how far NPCs hear the loudest.
+    pub voice_range: f32,
+    pub voice_noise: f32,
 }
 
 impl Default for Rules {
@@ -156,6 +159,8 @@ impl Default for Rules {
             hands: default(),
             sprint_noise: 9.0,
             call_noise: 7.0,
+            voice_range: 20.0,
+            voice_noise: 14.0,
         }
     }
 }

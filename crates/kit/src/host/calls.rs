@@ -26,7 +26,7 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
         return;
     }
     let call = match call {
-        Call::Point(thing) | Call::Quote(thing)
+        Call::Point(thing) | Call::Quote(thing) | Call::Describe(thing)
             if scene.writing(thing).is_some() && scene.can_read(player, thing) =>
         {
             world.put(thing, scene.writing(thing).map(|text| Quoted(text.into())));
@@ -34,7 +34,9 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
         }
         // It changed, or went out of sight, while the call was on its way.
         Call::Quote(_) => return,
-        Call::Point(target) if target == player || scene.sees(player, target) => {
+        Call::Point(target) | Call::Describe(target)
+            if target == player || scene.sees(player, target) =>
+        {
             let on_target = |reading: &crate::readout::Reading| {
                 reading
                     .source(&scene)
@@ -52,6 +54,7 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
             }
         }
         Call::Spot(at) if scene.level.room_at(Vec3::new(at.x, 0.0, at.y)).is_some() => call,
+        Call::Cry(_) => call,
         _ => return super::uses::tell(world, player, Refusal::OutOfSight),
     };
     let scene = super::scene(world);

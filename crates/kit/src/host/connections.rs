@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-use super::{calls, inputs::Intent, now, photos, pictures::Supply, roll, scene, writings::Legible};
+use super::{
+    calls, inputs::Intent, now, photos, pictures::Supply, roll, scene, talk::Talker,
+    writings::Legible,
+};
 use crate::{
     Id, VERSION,
     call::Errand,
@@ -34,6 +37,7 @@ pub(super) struct Connection {
     pub member: Option<Member>,
     pub supply: Supply,
     pub legible: Legible,
+    pub talker: Talker,
     age: Tick,
 }
 
@@ -52,6 +56,7 @@ impl Connections {
             outbox: default(),
             member: None,
             legible: default(),
+            talker: default(),
             age: 0,
         });
     }
@@ -146,6 +151,7 @@ impl Connection {
                     }
                 }
                 ToHost::Call(call) => calls::make(world, player, call),
+                ToHost::Chat(text) => self.talker.say(world, player, &text, self.age),
                 ToHost::Errand(job) => world.set(player, Errand(job)),
                 ToHost::Ready(ready) => {
                     if let Some(mut own) = world.of_mut::<Presence>(player) {

@@ -24,6 +24,7 @@ mod script;
 mod snapshots;
 mod staging;
 mod stock;
+mod talk;
 mod uses;
 mod vitals;
 mod writings;
@@ -109,6 +110,7 @@ impl Host {
             .init_resource::<keepsakes::Keepsakes>()
             .init_resource::<leases::Claims>()
             .init_resource::<noise::Noises>()
+            .init_resource::<talk::Chat>()
             .init_resource::<Admission>()
             .init_resource::<roll::Park>()
             .add_observer(roll::note_parked)
@@ -201,7 +203,9 @@ impl Host {
         world.resource_mut::<Time>().advance_by(TICK);
         world.resource_mut::<Time<Real>>().advance_by(TICK);
         connections::receive(world);
-        if !self.paused && !roll::is_waiting(world) {
+        let is_running = !self.paused && !roll::is_waiting(world);
+        talk::relay(world, is_running);
+        if is_running {
             world.resource_mut::<Clock>().0 += 1;
             world.run_schedule(HostTick);
         }

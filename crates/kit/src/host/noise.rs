@@ -5,6 +5,10 @@ use bevy::prelude::*;
 use super::scene;
 use crate::Id;
 
+/// The decibels of a voice that NPCs do not hear at all, and of one that carries its furthest.
+const MURMUR: f32 = -30.0;
+const SHOUT: f32 = -10.0;
+
 pub(super) struct Noise {
     pub at: Vec3,
     /// How far it carries, walls or no walls.
@@ -23,11 +27,18 @@ pub fn make_noise(world: &mut World, at: Vec3, metres: f32) {
 }
 
 pub(super) fn call(world: &mut World, player: Id) {
-    let scene = scene(world);
-    add(
-        world,
-        [Noise { at: scene.body(player).feet, metres: scene.rules.call_noise, by: Some(player) }],
-    );
+    from_mouth(world, player, scene(world).rules.call_noise);
+}
+
+pub(super) fn voice(world: &mut World, player: Id, loudness: i8) {
+    let share = f32::inverse_lerp(MURMUR, SHOUT, loudness.into()).min(1.0);
+    if share > 0.0 {
+        from_mouth(world, player, share * scene(world).rules.voice_noise);
+    }
+}
+
+fn from_mouth(world: &mut World, player: Id, metres: f32) {
+    add(world, [Noise { at: scene(world).body(player).feet, metres, by: Some(player) }]);
 }
 
 fn add(world: &mut World, noises: impl IntoIterator<Item = Noise>) {

@@ -7,7 +7,7 @@ use std::{
 
 use rand::RngExt;
 
-use super::{Bytes, Ending, Lane, Link, Path, PeerKey, Route};
+use super::{Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, Path, PeerKey, Route};
 use crate::{
     clock::{Tick, ticks},
     dice::{Dice, dice},
@@ -30,8 +30,11 @@ pub struct Conditions {
 pub fn memory_link(key: PeerKey, conditions: Conditions, seed: u64) -> [Box<dyn Link>; 2] {
     let shared = Arc::new(Mutex::new(Shared { inboxes: Default::default(), ended: None }));
     [0, 1].map(|side| {
+        let luck = Mutex::new(dice(seed, ["hotline out", "hotline back"][side]));
+        let hotline = Arc::new(HotEnd { shared: shared.clone(), side, conditions, dice: luck });
         let dice = dice(seed, ["link out", "link back"][side]);
-        Box::new(End { shared: shared.clone(), side, key, conditions, dice }) as Box<dyn Link>
+        Box::new(End { shared: shared.clone(), side, key, conditions, dice, hotline })
+            as Box<dyn Link>
     })
 }
 
@@ -46,6 +49,7 @@ struct Inbox {
     now: Tick,
     /// By the tick on which each is due, then by the order of sending.
     messages: BTreeMap<(Tick, u64), Bytes>,
+    hot: BTreeMap<(Tick, u64), Bytes>,
     sent: u64,
     last_reliable_due: Tick,
     last_bulk_due: Tick,
@@ -57,11 +61,45 @@ struct End {
     key: PeerKey,
     conditions: Conditions,
     dice: Dice,
+    hotline: Arc<HotEnd>,
+}
+
+/// It has dice of its own, so that talking does not change what happens on the other lanes.
+struct HotEnd {
+    shared: Arc<Mutex<Shared>>,
+    side: usize,
+    conditions: Conditions,
+    dice: Mutex<Dice>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 impl End {
     fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+        lock(&self.shared)
+    }
+}
+
+impl Hotline for HotEnd {
+    fn send(&self, message: Bytes) {
+        let Conditions { round_trip_ms, jitter_ms, loss_percent } = self.conditions;
+        let [luck, lateness]: [f32; 2] = lock(&self.dice).random();
+        let mut shared = lock(&self.shared);
+        let is_open = shared.ended.is_none();
+        let inbox = &mut shared.inboxes[1 - self.side];
+        if is_open && luck * 100.0 >= loss_percent && inbox.hot.len() < HOTLINE_BACKLOG {
+            let due = inbox.now + ticks((round_trip_ms / 2.0 + jitter_ms * lateness) / 1e3);
+            inbox.sent += 1;
+            inbox.hot.insert((due, inbox.sent), message);
+        }
+    }
+
+    fn receive(&self) -> Vec<Bytes> {
+        let inbox = &mut lock(&self.shared).inboxes[self.side];
+        let due = inbox.hot.extract_if(..=(inbox.now, u64::MAX), |_, _| true);
+        due.map(|(_, message)| message).collect()
     }
 }
 
@@ -117,6 +155,10 @@ impl Link for End {
         // One with a delay stands for a real network.
         let round_trip_ms = self.conditions.round_trip_ms as u16;
         Route { path: if round_trip_ms == 0 { Path::Local } else { Path::Direct }, round_trip_ms }
+    }
+
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.hotline.clone()
     }
 
     fn ended(&self) -> Option<Ending> {

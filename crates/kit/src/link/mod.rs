@@ -2,6 +2,8 @@
 
 mod memory;
 
+use std::sync::Arc;
+
 pub use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,7 @@ use crate::phrase::{Phrase, phrase};
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// The most that is on its way on the bulk lane, and not yet confirmed.
 pub const BULK_IN_FLIGHT: usize = 48 * 1024;
+pub const HOTLINE_BACKLOG: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
@@ -69,6 +72,16 @@ pub trait Link: Send + Sync {
 
     /// How messages travel now.
     fn route(&self) -> Route;
+
+    fn hotline(&self) -> Arc<dyn Hotline>;
+}
+
+/// A link's second unreliable lane, for what cannot wait for a tick. Any thread may use it.
+pub trait Hotline: Send + Sync {
+    fn send(&self, message: Bytes);
+
+    /// What has arrived. No more than [`HOTLINE_BACKLOG`] messages wait, so nobody need ask.
+    fn receive(&self) -> Vec<Bytes>;
 }
 
 /// Every way that a connection ends, as one line for the player. Other versions read these

@@ -23,11 +23,8 @@ impl Edit {
     #[must_use]
     pub fn tidied(self) -> Self {
         let Self::Caption(photo, text) = self else { return self };
-        // These turn the direction of whatever is written after them.
-        let is_steering = |c| matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let plain = line.chars().filter(|c| !c.is_control() && !is_steering(*c));
-        Self::Caption(photo, plain.take(MAX_CAPTION_CHARS).collect::<String>().trim().into())
+        let line = crate::chat::plain(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+        Self::Caption(photo, line.chars().take(MAX_CAPTION_CHARS).collect::<String>().trim().into())
     }
 }
 

@@ -1,13 +1,19 @@
 //! Carries a link's lanes over one QUIC connection: a stream of sized messages, datagrams, and for
-//! the bulk lane a stream each way that yields to both.
+//! the bulk lane a stream each way that yields to both. A datagram's first byte says whether it is
+//! the hotline's.
 //!
 //! The reason for closing is the stream's last message, so it is resent if lost and overtakes
 //! nothing. QUIC's own closing packet, which is sent only once, repeats it.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream};
-use oddshift_kit::link::{Bytes, Ending, Lane, Link, MAX_MESSAGE_BYTES, Path, PeerKey, Route};
+use oddshift_kit::link::{
+    Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, MAX_MESSAGE_BYTES, Path, PeerKey, Route,
+};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     sync::{mpsc, watch},
@@ -21,6 +27,9 @@ const SMALLEST_DATAGRAM: usize = 1000;
 const GOODBYE: u32 = 1 << 31;
 /// How long a closed link goes on trying to deliver its last messages and its reason.
 const LINGER: Duration = Duration::from_secs(3);
+
+const UNRELIABLE: u8 = 0;
+const HOTLINE: u8 = 1;
 
 /// How a link ended, if it has. Both of its ends share this.
 #[derive(Clone, Default)]
@@ -51,6 +60,14 @@ pub(crate) struct QuicLink {
     arrived: mpsc::Receiver<Bytes>,
     fate: Fate,
     connection: watch::Receiver<Option<Connection>>,
+    datagrams: Arc<Datagrams>,
+}
+
+/// Sends datagrams from any thread, and holds those that have come on the hotline.
+struct Datagrams {
+    hot: Mutex<mpsc::Receiver<Bytes>>,
+    fate: Fate,
+    connection: watch::Receiver<Option<Connection>>,
 }
 
 /// The network's end. Dropping it ends the link and the connection.
@@ -58,6 +75,7 @@ pub(crate) struct Pump {
     reliable: mpsc::Receiver<Bytes>,
     bulk: mpsc::Receiver<Bytes>,
     arrived: mpsc::Sender<Bytes>,
+    hot: mpsc::Sender<Bytes>,
     pub fate: Fate,
     connection: watch::Sender<Option<Connection>>,
 }
@@ -72,7 +90,14 @@ pub(crate) struct Wire {
 pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
     let [out, bulk, into] = [(); 3].map(|()| mpsc::channel(QUEUE));
     let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
+    let hot = mpsc::channel(HOTLINE_BACKLOG);
+    let datagrams = Arc::new(Datagrams {
+        hot: hot.1.into(),
+        fate: fate.clone(),
+        connection: connection.clone(),
+    });
     let pump = Pump {
+        hot: hot.0,
         reliable: out.1,
         bulk: bulk.1,
         arrived: into.0,
@@ -80,23 +105,52 @@ pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
         connection: shared,
     };
     let peer = PeerKey(*peer.as_bytes());
-    (QuicLink { peer, reliable: out.0, bulk: bulk.0, arrived: into.1, fate, connection }, pump)
+    (
+        QuicLink {
+            peer,
+            reliable: out.0,
+            bulk: bulk.0,
+            arrived: into.1,
+            fate,
+            connection,
+            datagrams,
+        },
+        pump,
+    )
+}
+
+impl Datagrams {
+    /// These may be lost, so one that cannot be sent is no error.
+    fn send_as(&self, kind: u8, message: &[u8]) {
+        let connection = self.connection.borrow().clone();
+        if let Some(connection) = connection.filter(|_| self.fate.ending().is_none()) {
+            _ = connection.send_datagram([&[kind], message].concat().into());
+        }
+    }
+}
+
+impl Hotline for Datagrams {
+    fn send(&self, message: Bytes) {
+        self.send_as(HOTLINE, &message);
+    }
+
+    fn receive(&self) -> Vec<Bytes> {
+        let Ok(mut hot) = self.hot.lock() else { return Vec::new() };
+        std::iter::from_fn(|| hot.try_recv().ok()).take(HOTLINE_BACKLOG).collect()
+    }
 }
 
 impl Link for QuicLink {
     fn send(&mut self, lane: Lane, message: Bytes) {
-        let connection = self.connection.borrow().clone();
-        match (lane, connection) {
+        match lane {
             _ if self.ended().is_some() => {}
-            (Lane::Reliable | Lane::Bulk, _) => {
+            Lane::Reliable | Lane::Bulk => {
                 let queue = if lane == Lane::Bulk { &self.bulk } else { &self.reliable };
                 if let Err(mpsc::error::TrySendError::Full(_)) = queue.try_send(message) {
                     self.close(Ending::Lost);
                 }
             }
-            // This lane may lose a message, so one that cannot be sent is no error.
-            (Lane::Unreliable, Some(connection)) => _ = connection.send_datagram(message),
-            (Lane::Unreliable, None) => {}
+            Lane::Unreliable => self.datagrams.send_as(UNRELIABLE, &message),
         }
     }
 
@@ -106,7 +160,8 @@ impl Link for QuicLink {
 
     fn max_unreliable(&self) -> usize {
         let connection = self.connection.borrow();
-        connection.as_ref().and_then(Connection::max_datagram_size).unwrap_or(SMALLEST_DATAGRAM)
+        let most = connection.as_ref().and_then(Connection::max_datagram_size);
+        most.unwrap_or(SMALLEST_DATAGRAM).saturating_sub(size_of_val(&UNRELIABLE))
     }
 
     fn close(&mut self, why: Ending) {
@@ -115,6 +170,10 @@ impl Link for QuicLink {
 
     fn ended(&self) -> Option<Ending> {
         self.fate.ending()
+    }
+
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.datagrams.clone()
     }
 
     fn peer(&self) -> PeerKey {
@@ -147,7 +206,11 @@ impl Pump {
         let carry = async {
             let datagrams = async {
                 while let Ok(message) = connection.read_datagram().await {
-                    _ = self.arrived.try_send(message);
+                    match message.first() {
+                        Some(&UNRELIABLE) => _ = self.arrived.try_send(message.slice(1..)),
+                        Some(&HOTLINE) => _ = self.hot.try_send(message.slice(1..)),
+                        _ => {}
+                    }
                 }
             };
             let bulk = async {
