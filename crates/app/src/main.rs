@@ -14,6 +14,7 @@ mod session;
 mod settings;
 mod start;
 mod stopwatch;
+mod talk;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -77,6 +78,7 @@ fn plugin(app: &mut App) {
         bulletins::plugin,
         controls::plugin,
         pause::plugin,
+        talk::plugin,
         menu::plugin,
         photos::plugin,
     ));

@@ -10,12 +10,16 @@ pub mod input;
 pub mod photo;
 mod preferences;
 pub mod sound;
+mod talking;
 mod threat;
 pub mod world;
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 
-pub use self::preferences::{Bus, Preferences};
+pub use self::{
+    preferences::{Bus, Preferences},
+    talking::Talking,
+};
 
 /// The preset that decides what the picture may cost. Insert it before adding [`plugin`].
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -101,7 +101,7 @@ impl Scene<'_> {
             let route = self.level.route(ear, (room, mouth.xz()), |door| Some(toll(door)))?;
             let doors = || route.doors.iter().map(|(door, _)| &self.level.doors[*door]);
             let from = doors().next().map_or(mouth, |door| vec3(door.at.x, ear.y, door.at.y));
-            let dulled = doors().map(toll).sum();
+            let dulled: f32 = doors().map(toll).sum();
             Some(carry(from, route.metres - dulled, dulled))
         });
         let ways = by_doorways.into_iter().chain([carry(mouth, straight, WALLS)]);

@@ -5,6 +5,7 @@ mod dialogs;
 mod focus;
 mod form;
 mod in_game;
+mod microphone;
 mod nearby;
 mod pane;
 mod person;
@@ -74,7 +75,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Aside>()
         .add_plugins((steering::plugin, focus::plugin, widgets::plugin, form::plugin))
         .add_plugins((title::plugin, together::plugin, saves::plugin, nearby::plugin))
-        .add_plugins((in_game::plugin, crew::plugin, person::plugin))
+        .add_plugins((in_game::plugin, crew::plugin, person::plugin, microphone::plugin))
         .add_plugins((settings::plugin, dialogs::plugin, pane::plugin::<Complaint>))
         .add_systems(Update, follow_screen.before(pane::Redraw).run_if(state_changed::<Screen>));
 }

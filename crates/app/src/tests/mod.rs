@@ -2,6 +2,7 @@
 
 mod controls;
 mod menus;
+mod talk;
 mod words;
 
 use std::{fs, sync::Arc};

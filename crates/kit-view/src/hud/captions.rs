@@ -200,7 +200,10 @@ impl Panel for Captions {
                     true => bold(&call.words, 17.0, YELLOW),
                     false => text(&call.words, 14.0, PAPER),
                 };
-                ui.spawn((card(row(8.0)), children![bold(&call.by, 14.0, call.colour), words]));
+                ui.spawn((
+                    card(row(8.0)),
+                    children![bold(&call.by, 14.0, call.colour), (words, wrapped(WIDTH))],
+                ));
             }
         });
     }

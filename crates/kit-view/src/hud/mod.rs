@@ -4,6 +4,7 @@ mod aim;
 mod belt;
 mod bulletins;
 mod captions;
+mod chat;
 mod console;
 mod crew;
 mod fight;
@@ -26,6 +27,7 @@ use oddshift_kit::Client;
 
 pub use self::{
     bulletins::{Bulletin, Bulletins},
+    chat::{CHAT_WIDTH, ChatDock},
     crew::{Member, ready_mark},
     tips::MenuTip,
     words::Speller,
@@ -77,12 +79,14 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<fight::Hurt>,
         refresh::<fight::Hidden>,
     );
+    let talking = (refresh::<chat::Chat>, refresh::<chat::Voices>);
     // A node spawned after any of these would be missing for a frame, and a panel would flicker.
     let phases = ((Phase::Note, Phase::Draw, Phase::Spell).chain())
         .before(UiSystems::Prepare)
         .before(UiSystems::Stack)
         .before(VisibilitySystems::VisibilityPropagate);
     app.init_resource::<Covered>()
+        .init_resource::<crate::Talking>()
         .init_resource::<MenuTip>()
         .init_resource::<Bulletins>()
         .add_plugins((
@@ -98,7 +102,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, words::write.in_set(Phase::Spell))
         .add_systems(
             PostUpdate,
-            (hide, panels, fighting, aim::fill_ring, markers::place, grain::scatter)
+            (hide, panels, fighting, talking, aim::fill_ring, markers::place, grain::scatter)
                 .in_set(Phase::Draw),
         );
 }
@@ -150,7 +154,12 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { left: edge, bottom: edge, ..start() },
-            children![slot::<vitals::Sprint>(), slot::<tips::Tips>(), slot::<vitals::Harm>()],
+            children![
+                chat::place(),
+                slot::<vitals::Sprint>(),
+                slot::<tips::Tips>(),
+                slot::<vitals::Harm>()
+            ],
         ),
         photos::close_look(),
         (

@@ -13,7 +13,7 @@ use super::{
     style::PAPER,
 };
 use crate::{
-    Preferences, SEAT_COLOURS,
+    Preferences, SEAT_COLOURS, Talking,
     input::{Device, Handling, Legends},
     photo::{Photography, gallery::Gallery},
     sound::Earshot,
@@ -35,6 +35,7 @@ pub struct Seen<'a> {
     pub menu_tip: Option<&'static str>,
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
+    pub talking: &'a Talking,
     pub read_out: &'a ReadOut,
     pub preferences: &'a Preferences,
     pub handling: &'a Handling,
@@ -55,6 +56,7 @@ pub struct Sources<'w> {
     menu_tip: Res<'w, MenuTip>,
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
+    talking: Res<'w, Talking>,
     read_out: Res<'w, ReadOut>,
     pub preferences: Res<'w, Preferences>,
     handling: Res<'w, Handling>,
@@ -77,6 +79,7 @@ impl Sources<'_> {
             menu_tip: self.menu_tip.0,
             bulletins: &self.bulletins,
             earshot: &self.earshot,
+            talking: &self.talking,
             read_out: &self.read_out,
             preferences: &self.preferences,
             handling: &self.handling,

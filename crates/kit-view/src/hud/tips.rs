@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Action,
+    chat::Chat,
     panel::{Panel, Seen},
     photos,
     style::*,
@@ -59,11 +60,17 @@ impl Panel for Tips {
         }
         if is_learning {
             tip(&[Action::Ping], say("tip_ping"));
+            tip(&[Action::Wheel], say("tip_wheel"));
+            if scene.players().any(|(id, player)| id != seen.me && !player.bot) {
+                tip(&[Action::Talk, Action::Chat], say("tip_talk"));
+            }
             tip(&[Action::Photo], say("photo_take"));
             tip(&[Action::Menu], seen.menu_tip.map_or(say("tip_menu"), say));
         }
         tips.extend(photos::tips(seen).into_iter().map(|(action, does)| (vec![action], does)));
-        (seen.report.is_none() && !tips.is_empty()).then_some(Self(tips))
+        // There is no room for both.
+        let is_chatting = seen.talking.is_typing || Chat::read(seen).is_some();
+        (seen.report.is_none() && !is_chatting && !tips.is_empty()).then_some(Self(tips))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {

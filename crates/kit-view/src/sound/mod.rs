@@ -14,6 +14,7 @@ use bevy::{audio::AddAudioSource, prelude::*};
 use oddshift_kit::{Client, Scene};
 
 pub(crate) use self::earshot::Earshot;
+pub use self::voice::Arrival;
 use self::{
     cues::{Cue, Reason, Soundscape},
     voice::Voice,

@@ -7,6 +7,7 @@ use bevy::{
     prelude::*,
 };
 use fundsp::prelude32::{DEFAULT_SR, Shared, follow, lowpole, pass, var};
+use oddshift_kit::voice::Carry;
 
 use super::synth::{Recipe, Unit};
 
@@ -15,6 +16,8 @@ const HALF_DISTANCE: f32 = 3.0;
 /// The share that gets through a wall or a shut door, and the hertz above which it is dulled.
 const THROUGH_WALL: (f32, f32) = (0.35, 900.0);
 const OPEN_AIR_HERTZ: f32 = 12_000.0;
+/// The last share of a teammate's range, over which their voice fades to nothing.
+const FADING: f32 = 0.3;
 /// Leaves room for many sounds at once.
 const MASTER: f32 = 0.6;
 
@@ -24,10 +27,12 @@ pub struct Arrival {
     pub gain: f32,
     /// From -1, left, to 1.
     pan: f32,
-    hertz: f32,
+    pub hertz: f32,
 }
 
 impl Arrival {
+    pub const NONE: Self = Self { gain: 0.0, pan: 0.0, hertz: OPEN_AIR_HERTZ };
+
     pub fn all_round(is_clear: bool) -> Self {
         let (gain, hertz) = if is_clear { (1.0, OPEN_AIR_HERTZ) } else { THROUGH_WALL };
         Self { gain, pan: 0.0, hertz }
@@ -43,6 +48,19 @@ impl Arrival {
             pan: toward.dot(*eye.right()) * metres.min(1.0) * 0.85,
             hertz: hertz * (1.0 - 0.7 * behind),
         }
+    }
+
+    /// A teammate's voice, which dies away before the host stops sending it.
+    pub fn of_voice(carry: Carry, eye: &Transform) -> Self {
+        let source =
+            eye.translation + (carry.from - eye.translation).normalize_or_zero() * carry.metres;
+        let arrival = Self::from(source, eye, !carry.is_muffled);
+        Self { gain: arrival.gain * (carry.left / FADING).min(1.0), ..arrival }
+    }
+
+    /// The gain at the left ear and at the right.
+    pub fn ears(self) -> [f32; 2] {
+        [-1.0, 1.0].map(|side| self.gain * ((1.0 + side * self.pan) / 2.0).sqrt())
     }
 }
 
@@ -61,8 +79,8 @@ impl Voice {
     }
 
     pub fn tune(&self, arrival: Arrival, intensity: f32) {
-        for (ear, side) in self.ears.iter().zip([-1.0, 1.0]) {
-            ear.set(MASTER * arrival.gain * ((1.0 + side * arrival.pan) / 2.0).sqrt());
+        for (ear, gain) in self.ears.iter().zip(arrival.ears()) {
+            ear.set(MASTER * gain);
         }
         self.hertz.set(arrival.hertz);
         self.intensity.set(intensity);

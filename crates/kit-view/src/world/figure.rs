@@ -27,7 +27,7 @@ use super::{
     piece::{Home, Piece, Pieces},
     rig::{Bone, Stance},
 };
-use crate::{Eye, threat::Threat};
+use crate::{Eye, Talking, threat::Threat};
 
 /// Players walk through each other. One this near the eye is hidden, not seen from within.
 const OVERLAP: f32 = 0.45;
@@ -40,6 +40,11 @@ const FLINCH: f32 = 0.4;
 const BLOW: f32 = 0.13;
 /// Seconds for which an arm stays where its blow ended.
 const FOLLOW_THROUGH: f32 = 0.4;
+
+/// The decibels of a voice that opens a mouth, and that opens it wide.
+const MOUTH: [f32; 2] = [-46.0, -24.0];
+/// By how many it seems to waver, so that a steady voice still moves the mouth.
+const WAVER: f32 = 9.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -59,6 +64,8 @@ pub struct Figure {
     pub struck: Latest,
     swung: Latest,
     throwing: Option<u8>,
+    /// How wide the mouth is open.
+    mouth: u8,
     stance: Stance,
 }
 
@@ -248,12 +255,17 @@ impl Figure {
             Worn::Always => true,
             Worn::With(own) => own == eyes,
             Worn::Snarling => anger * gesturing > 0.5 || flinch > 0.2,
+            Worn::Speaking(width) => self.mouth == width,
             Worn::Throwing(item) => self.throwing == Some(item),
         }
     }
 }
 
-fn follow(watching: Watching, mut figures: Query<(&Piece, &mut Figure)>) {
+fn follow(
+    watching: Watching,
+    talking: Option<Res<Talking>>,
+    mut figures: Query<(&Piece, &mut Figure)>,
+) {
     let Some((client, scene, _)) = watching.view() else { return };
     for (piece, mut figure) in &mut figures {
         let Some(id) = piece.of else { continue };
@@ -268,6 +280,10 @@ fn follow(watching: Watching, mut figures: Query<(&Piece, &mut Figure)>) {
             None => figure.as_player(&watching, &scene, id, gaze),
         };
         figure.act(&watching, &scene, id, intent);
+        let voice = talking.as_ref().and_then(|talking| talking.voices.get(&id));
+        let level =
+            voice.map_or(f32::MIN, |level| level + WAVER * (watching.seconds() * 23.0).sin());
+        figure.mouth = MOUTH.iter().filter(|opens| level > **opens).count() as u8;
     }
 }
 

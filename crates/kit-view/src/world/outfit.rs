@@ -19,6 +19,8 @@ pub enum Worn {
     Always,
     With(Eyes),
     Snarling,
+    /// A mouth that is open this wide, from 1.
+    Speaking(u8),
     /// It is about to throw this one of the things that it throws.
     Throwing(u8),
 }
@@ -45,6 +47,9 @@ impl Outfit {
         let crew = |part: &str| content.models.get(&format!("crew_{part}")).map(|model| &**model);
         let mut outfit = Self::body(seat_colour(player), crew);
         outfit.wear(crew(&format!("hat_{}", player.seat + 1)), Bone::Head, Worn::Always);
+        for width in 1..=2 {
+            outfit.wear(crew(&format!("mouth_{width}")), Bone::Head, Worn::Speaking(width));
+        }
         outfit.wear(crew("torch").filter(|_| has_torch), Bone::Hand(1.0), Worn::Always);
         outfit
     }

@@ -1,0 +1,210 @@
+//! Opens the sound devices, notices when one goes, and opens it again when it is back.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use cpal::{
+    BufferSize, Device, FromSample, Sample, SampleFormat, SizedSample, Stream, StreamConfig,
+    SupportedStreamConfig,
+    traits::{DeviceTrait, HostTrait, StreamTrait},
+};
+
+use crate::RATE;
+
+/// The milliseconds of sound that a device is asked to pass at a time. It holds twice as many.
+const PERIOD_MS: u32 = 10;
+const WATCH_EVERY: Duration = Duration::from_millis(50);
+/// A device that passes nothing for this long has gone. Not every system says so.
+const STALL: Duration = Duration::from_millis(1500);
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Health {
+    /// It is not wanted, or is being opened.
+    #[default]
+    Closed,
+    Working,
+    /// It could not be opened.
+    Missing,
+    /// It worked, and has gone.
+    Lost,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Microphone {
+    /// The same from one run to the next.
+    pub id: String,
+    pub name: String,
+}
+
+/// Set by a stream each time that it passes sound.
+#[derive(Clone, Default)]
+pub struct Pulse(Arc<AtomicBool>);
+
+/// It can take a second or two.
+pub fn microphones() -> Vec<Microphone> {
+    hush_the_system();
+    let devices = cpal::default_host().input_devices().into_iter().flatten();
+    let described = |device: Device| {
+        let id = device.id().ok()?;
+        // ALSA's bin, which gives silence as fast as it is read.
+        (id.1 != "null").then_some(())?;
+        Some(Microphone { id: id.to_string(), name: device.description().ok()?.name().into() })
+    };
+    devices.filter_map(described).collect()
+}
+
+/// ALSA prints a page on the terminal for each device that it cannot open.
+fn hush_the_system() {
+    #[cfg(target_os = "linux")]
+    drop(alsa::Output::local_error_handler());
+}
+
+/// Keeps a stream open on whichever device is `wanted`, for as long as that gives `Some`.
+pub fn keep<K: PartialEq>(
+    wanted: impl Fn() -> Option<Option<K>>,
+    open: impl Fn(&K, &Pulse) -> Option<Stream>,
+    tell: impl Fn(Health),
+) {
+    while let Some(choice) = wanted() {
+        tell(Health::Closed);
+        let wait = || {
+            sleep(WATCH_EVERY);
+            wanted().is_some_and(|now| now == choice)
+        };
+        let Some(device) = &choice else {
+            while wait() {}
+            continue;
+        };
+        let mut trouble = Health::Missing;
+        'chosen: loop {
+            hush_the_system();
+            let pulse = Pulse::default();
+            let stream = open(device, &pulse).filter(|stream| stream.play().is_ok());
+            let (mut beat_at, mut has_worked) = (Instant::now(), false);
+            while stream.is_some() && beat_at.elapsed() < STALL {
+                if !wait() {
+                    break 'chosen;
+                }
+                if pulse.0.swap(false, Ordering::Relaxed) {
+                    (beat_at, has_worked, trouble) = (Instant::now(), true, Health::Lost);
+                    tell(Health::Working);
+                }
+            }
+            drop(stream);
+            // One that only stumbled is back at the first try, and nobody need be told.
+            let failed_at = Instant::now();
+            while !has_worked && failed_at.elapsed() < RETRY_AFTER {
+                tell(trouble);
+                if !wait() {
+                    break 'chosen;
+                }
+            }
+        }
+    }
+}
+
+/// The ways to try a device, from the one with the least delay and work to the one that it prefers.
+fn ways(channels: u16, own: SupportedStreamConfig) -> [(StreamConfig, SampleFormat); 3] {
+    let prompt = |channels, sample_rate| StreamConfig {
+        channels,
+        sample_rate,
+        buffer_size: BufferSize::Fixed(sample_rate * PERIOD_MS / 1000),
+    };
+    [
+        (prompt(channels, RATE), SampleFormat::F32),
+        (prompt(own.channels(), own.sample_rate()), own.sample_format()),
+        (own.config(), own.sample_format()),
+    ]
+}
+
+/// A stream that fails is called back at once with the same error, until it is dropped.
+fn on_error(error: cpal::StreamError) {
+    if error != cpal::StreamError::BufferUnderrun {
+        sleep(WATCH_EVERY);
+    }
+}
+
+/// An empty `id` is the system's choice. Given the device's rate, `listener` makes what is handed
+/// its sound, in one channel.
+pub fn record<L: FnMut(&[f32]) + Send + 'static>(
+    id: &str,
+    pulse: &Pulse,
+    listener: impl Fn(u32) -> Option<L>,
+) -> Option<Stream> {
+    let host = cpal::default_host();
+    let device = if id.is_empty() {
+        host.default_input_device()
+    } else {
+        host.device_by_id(&id.parse().ok()?)
+    }?;
+    ways(1, device.default_input_config().ok()?).into_iter().find_map(|(config, format)| {
+        let record = match format {
+            SampleFormat::I16 => record_as::<i16, L>,
+            SampleFormat::I32 => record_as::<i32, L>,
+            _ => record_as::<f32, L>,
+        };
+        record(&device, &config, pulse.clone(), listener(config.sample_rate)?)
+    })
+}
+
+fn record_as<S: SizedSample, L: FnMut(&[f32]) + Send + 'static>(
+    device: &Device,
+    config: &StreamConfig,
+    pulse: Pulse,
+    mut listener: L,
+) -> Option<Stream>
+where
+    f32: FromSample<S>,
+{
+    let (channels, mut mono) = (usize::from(config.channels), Vec::new());
+    let take = move |samples: &[S], _: &_| {
+        let sum = |all: &[S]| all.iter().map(|one| f32::from_sample(*one)).sum::<f32>();
+        mono.clear();
+        mono.extend(samples.chunks(channels).map(|all| sum(all) / channels as f32));
+        listener(&mono);
+        pulse.0.store(true, Ordering::Relaxed);
+    };
+    device.build_input_stream(config, take, on_error, None).ok()
+}
+
+/// On the system's choice of device. Given its rate, `source` makes what gives each sample for the two ears.
+pub fn play<P: FnMut() -> [f32; 2] + Send + 'static>(
+    pulse: &Pulse,
+    source: impl Fn(u32) -> Option<P>,
+) -> Option<Stream> {
+    let device = cpal::default_host().default_output_device()?;
+    ways(2, device.default_output_config().ok()?).into_iter().find_map(|(config, format)| {
+        let play = match format {
+            SampleFormat::I16 => play_as::<i16, P>,
+            SampleFormat::I32 => play_as::<i32, P>,
+            _ => play_as::<f32, P>,
+        };
+        play(&device, &config, pulse.clone(), source(config.sample_rate)?)
+    })
+}
+
+fn play_as<S: SizedSample + FromSample<f32>, P: FnMut() -> [f32; 2] + Send + 'static>(
+    device: &Device,
+    config: &StreamConfig,
+    pulse: Pulse,
+    mut source: P,
+) -> Option<Stream> {
+    let channels = usize::from(config.channels);
+    let fill = move |samples: &mut [S], _: &_| {
+        samples.fill(S::EQUILIBRIUM);
+        for all in samples.chunks_mut(channels) {
+            let [left, right] = source();
+            let ears = if channels == 1 { [left.midpoint(right); 2] } else { [left, right] };
+            all.iter_mut().zip(ears).for_each(|(out, ear)| *out = S::from_sample(ear));
+        }
+        pulse.0.store(true, Ordering::Relaxed);
+    };
+    device.build_output_stream(config, fill, on_error, None).ok()
+}
