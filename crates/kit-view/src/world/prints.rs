@@ -18,7 +18,7 @@ use super::{
     patterns::scatter,
     piece::Piece,
     sign,
-    sketch::{Coat, Detail, Sketch},
+    sketch::{Coat, Sketch},
 };
 use crate::{
     Eye, Quality,
@@ -41,6 +41,9 @@ const STRING_LIFT: f32 = 0.012;
 const PEN: [u8; 3] = [22, 36, 104];
 const PENCIL: [u8; 3] = [92, 92, 98];
 const RED: [u8; 3] = [205, 36, 32];
+
+/// The light that a picture has of its own. Without it a dim room would dim it a second time.
+const GLOSS: f32 = 0.2;
 
 /// A picture that arrives this soon after it was taken is seen to develop, in so many steps.
 const FRESH: Tick = ticks(6.0);
@@ -230,6 +233,7 @@ impl Design {
         let (right, up) = (Vec3::X * window.half_size().x, Vec3::Y * window.half_size().y);
         sketch.place = on_paper(PICTURE_LIFT);
         sketch.card(window.center().extend(0.0), right, up, Rect::new(0.0, 0.0, 1.0, 1.0), coat);
+        sketch.vertices.iter_mut().for_each(|vertex| vertex.baked = Vec3::splat(GLOSS).extend(0.0));
         sketch
     }
 
@@ -267,7 +271,7 @@ impl Design {
         let low = -SIZE / 2.0 + vec2(BORDER, 0.005);
         let foot = Rect { min: low, max: vec2(-low.x, low.y + TAKER_HEIGHT) };
         let by = content.say("photo_by", &[("name", &photo.taker)]);
-        sketch.write_line(&by, foot, 1.0, Coat::of(PENCIL));
+        sketch.write_line(&by, foot, 0.0, Coat::of(PENCIL));
         let (first, area) =
             (sketch.vertices.len(), Rect::new(low.x, foot.max.y, -low.x, window.min.y));
         sketch.write_within(&self.caption, area.inflate(-0.003), 0.036, Coat::of(PEN));
@@ -306,12 +310,12 @@ fn scrawl(sketch: &mut Sketch, first: usize) {
 }
 
 fn pin() -> Sketch {
-    // It is turned four times the size, as a sketch drops the smallest triangles.
-    let profile = [vec2(0.03, 0.0), vec2(0.012, 0.024), vec2(0.012, 0.056), vec2(0.026, 0.076)];
+    // It is turned at eight times its size, as a sketch gives small things few sides.
+    let profile = [vec2(0.06, 0.0), vec2(0.024, 0.048), vec2(0.024, 0.112), vec2(0.052, 0.152)];
     let place = Transform::from_translation(knot().with_y(0.0));
-    let mut sketch = Sketch { detail: Detail::Far, ..default() };
+    let mut sketch = Sketch::default();
     sketch.lathe(&profile, Coat::of(RED));
-    sketch.vertices.iter_mut().for_each(|vertex| vertex.at = place * (vertex.at / 4.0));
+    sketch.vertices.iter_mut().for_each(|vertex| vertex.at = place * (vertex.at / 8.0));
     sketch
 }
 

@@ -4,7 +4,7 @@
 
 use bevy::{
     asset::embedded_asset,
-    camera::MainPassResolutionOverride,
+    camera::{CameraUpdateSystems, MainPassResolutionOverride},
     core_pipeline::{
         Core3dSystems,
         fullscreen_material::{FullscreenMaterial, FullscreenMaterialPlugin},
@@ -27,6 +27,10 @@ pub struct RenderScale(pub f32);
 impl RenderScale {
     pub const LEAST: f32 = 0.25;
 
+    fn of(self, camera: &Camera) -> Option<Vec2> {
+        self.pixels(camera.physical_viewport_size()?)
+    }
+
     /// None if that is all of `window`.
     fn pixels(self, window: UVec2) -> Option<Vec2> {
         let drawn = (window.as_vec2() * self.0.max(Self::LEAST)).ceil();
@@ -40,17 +44,18 @@ impl Default for RenderScale {
     }
 }
 
-/// This matches `scale.wgsl`.
+/// Unblended pixels are square, and cost a software renderer far less. It matches both shaders.
 #[derive(Component, ExtractComponent, ShaderType, Clone, Copy, Default)]
-struct Stretch {
+struct Stretch<const BLENDED: bool> {
     drawn: Vec2,
-    /// 0 for square pixels, which cost a software renderer far less.
-    blended: u32,
 }
 
-impl FullscreenMaterial for Stretch {
+impl<const BLENDED: bool> FullscreenMaterial for Stretch<BLENDED> {
     fn fragment_shader() -> ShaderRef {
-        "embedded://oddshift_kit_view/world/scale.wgsl".into()
+        match BLENDED {
+            true => "embedded://oddshift_kit_view/world/scale_blended.wgsl".into(),
+            false => "embedded://oddshift_kit_view/world/scale_square.wgsl".into(),
+        }
     }
 
     fn schedule_configs(system: ScheduleConfigs<BoxedSystem>) -> ScheduleConfigs<BoxedSystem> {
@@ -62,31 +67,34 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<RenderScale>();
     let Some(renderer) = app.get_sub_app_mut(RenderApp) else { return };
     renderer.add_systems(ExtractSchedule, shrink);
-    embedded_asset!(app, "scale.wgsl");
-    app.add_plugins(FullscreenMaterialPlugin::<Stretch>::default())
-        .add_systems(PostUpdate, stretch.after(bevy::camera::CameraUpdateSystems));
+    embedded_asset!(app, "scale_blended.wgsl");
+    embedded_asset!(app, "scale_square.wgsl");
+    app.add_plugins(FullscreenMaterialPlugin::<Stretch<true>>::default())
+        .add_plugins(FullscreenMaterialPlugin::<Stretch<false>>::default())
+        .add_systems(PostUpdate, (stretch::<true>, stretch::<false>).after(CameraUpdateSystems));
 }
 
-fn stretch(
+fn stretch<const BLENDED: bool>(
     (scale, quality): (Res<RenderScale>, Res<Quality>),
     eye: Single<(Entity, &Camera), With<Eye>>,
     mut commands: Commands,
 ) {
-    let (mut eye, window) = (commands.entity(eye.0), eye.1.physical_viewport_size());
-    match window.and_then(|window| scale.pixels(window)) {
-        Some(drawn) => eye.insert(Stretch { drawn, blended: u32::from(*quality != Quality::Low) }),
-        None => eye.remove::<Stretch>(),
+    let (mut eye, drawn) = (commands.entity(eye.0), scale.of(eye.1));
+    match drawn.filter(|_| BLENDED == (*quality != Quality::Low)) {
+        Some(drawn) => eye.insert(Stretch::<BLENDED> { drawn }),
+        None => eye.remove::<Stretch<BLENDED>>(),
     };
 }
 
 fn shrink(
-    eyes: Extract<Query<(RenderEntity, Option<&Stretch>), With<Eye>>>,
+    scale: Extract<Res<RenderScale>>,
+    eyes: Extract<Query<(RenderEntity, &Camera), With<Eye>>>,
     mut commands: Commands,
 ) {
-    for (eye, stretch) in &eyes {
+    for (eye, camera) in &eyes {
         let mut eye = commands.entity(eye);
-        match stretch {
-            Some(stretch) => eye.insert(MainPassResolutionOverride(stretch.drawn.as_uvec2())),
+        match scale.of(camera) {
+            Some(drawn) => eye.insert(MainPassResolutionOverride(drawn.as_uvec2())),
             None => eye.remove::<MainPassResolutionOverride>(),
         };
     }

@@ -96,7 +96,14 @@ impl Panel for Hints {
                 ui.spawn((row(6.0), children![keycap(*action), bold(deed.clone(), 15.0, PAPER)]));
             }
             if !self.keys.tips.is_empty() {
-                ui.spawn(row(12.0)).with_children(|ui| self.keys.draw(ui));
+                let rows = Node {
+                    width: px(if self.keys.tearing.is_some() { 220 } else { 350 }),
+                    flex_wrap: FlexWrap::Wrap,
+                    justify_content: JustifyContent::Center,
+                    row_gap: px(4),
+                    ..row(12.0)
+                };
+                ui.spawn(rows).with_children(|ui| self.keys.draw(ui));
             }
         });
     }

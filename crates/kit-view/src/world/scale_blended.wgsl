@@ -1,10 +1,9 @@
-// Stretches the corner in which the world was drawn over the whole window.
+// Stretches the corner in which the world was drawn over the whole window, blending its pixels.
 
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
 
 struct Stretch {
     drawn: vec2<f32>,
-    blended: u32,
 }
 
 @group(0) @binding(0) var world: texture_2d<f32>;
@@ -17,9 +16,6 @@ fn texel(at: vec2<f32>) -> vec4<f32> {
 @fragment
 fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4<f32> {
     let at = in.uv * stretch.drawn;
-    if stretch.blended == 0u {
-        return texel(at);
-    }
     // The engine's sampler for this pass does not filter.
     let corner = floor(at - 0.5);
     let share = at - 0.5 - corner;
