@@ -22,7 +22,7 @@ use super::{
     sketch::Coat,
 };
 use crate::{
-    Eye, Preferences, Quality,
+    Eye, Quality,
     photo::{Photography, film, frame::Frame},
 };
 
@@ -35,7 +35,7 @@ const FLASH_SECONDS: f32 = 0.35;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (expose, keep_out).chain().in_set(Step::Show))
-        .add_systems(Update, (dazzle, show_others_flashes.run_if(may_flash)).in_set(Step::Survey))
+        .add_systems(Update, (dazzle, show_others_flashes).in_set(Step::Survey))
         .add_observer(|added: On<Add, Eye>, mut commands: Commands| {
             commands.entity(added.entity).insert((RenderLayers::default().with(OWN), flash(0.0)));
         });
@@ -106,20 +106,15 @@ fn afterglow(seconds: f32) -> f32 {
     (1.0 - seconds / FLASH_SECONDS).max(0.0).powi(3)
 }
 
-fn may_flash(preferences: Option<Res<Preferences>>) -> bool {
-    preferences.is_none_or(|preferences| preferences.flashing)
-}
-
 fn dazzle(
     watching: Watching,
-    preferences: Option<Res<Preferences>>,
     photography: Res<Photography>,
     mut exposure: Single<&mut Exposure, With<Eye>>,
     mut since: Local<Option<f32>>,
 ) {
-    let fired = photography.shot.filter(|_| may_flash(preferences));
-    *since = fired.map(|_| 0.0).or(since.map(|since| since + watching.time.delta_secs()));
-    **exposure = flash(DAZZLE * since.map_or(0.0, afterglow));
+    *since =
+        photography.shot.map(|_| 0.0).or(since.map(|since| since + watching.time.delta_secs()));
+    **exposure = flash(DAZZLE * watching.flashing() * since.map_or(0.0, afterglow));
 }
 
 fn show_others_flashes(
@@ -134,6 +129,7 @@ fn show_others_flashes(
         let Some(Rewinding(until)) = scene.get(id) else { continue };
         let taken = Some(until.saturating_sub(SHOT_EVERY));
         let glow = afterglow(shots.entry(id).or_default().follow(&watching, &scene, taken));
+        let glow = glow * watching.flashing();
         if let Some(feet) = client.drawn_at(id, watching.share()).filter(|_| glow > 0.0) {
             let body = scene.body(id);
             let at = feet.translation + body.eye() - body.feet + body.look.direction() * 0.45;
