@@ -43,7 +43,8 @@ pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<
                 let room = WIDTH - 36.0 - stuck.map_or(0.0, |_| height * Snapshot::ASPECT + 10.0);
                 let words =
                     (TextSpan::new(format!("  {}", line.text)), font(size - 1.0), TextColor(PEN));
-                ui.spawn((bold(&line.label, size - 1.0, INK), wrapped(room), children![words]));
+                let words = (bold(&line.label, size - 1.0, INK), wrapped(room), children![words]);
+                ui.spawn((Node { width: px(room), ..default() }, children![words]));
             });
         }
     });

@@ -8,11 +8,13 @@ use bevy::{
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 use oddshift_kit::{
     Client,
-    photo::{Jpeg, Shot},
+    photo::{Jpeg, Pixels, Shot},
 };
 
-/// Tried in turn. At the last, even noise fits.
-const QUALITIES: [u8; 9] = [89, 82, 74, 64, 50, 35, 20, 8, 1];
+use super::gallery::halved;
+
+/// Tried in turn. A frame that fits at none is halved.
+const QUALITIES: [u8; 8] = [89, 82, 74, 64, 50, 35, 20, 10];
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, deliver);
@@ -25,20 +27,24 @@ struct Encoding(Shot, Task<Option<Jpeg>>);
 pub fn develop(shot: Shot) -> impl Fn(On<ScreenshotCaptured>, Commands) {
     move |mut captured, mut commands| {
         let (size, rgba) = (captured.image.size(), captured.image.data.take());
-        let task = AsyncComputeTaskPool::get().spawn(async move { encode(&rgba?, size) });
+        let frame = rgba.map(|rgba| Pixels { width: size.x, height: size.y, rgba });
+        let task = AsyncComputeTaskPool::get().spawn(async move { fit(frame?) });
         commands.spawn(Encoding(shot, task));
     }
 }
 
-fn encode(rgba: &[u8], size: UVec2) -> Option<Jpeg> {
-    QUALITIES.into_iter().find_map(|quality| {
-        let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, quality);
-        // Writing is read by its brightness, so colour gets a quarter of the detail.
-        encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
-        encoder.encode(rgba, size.x as u16, size.y as u16, ColorType::Rgba).ok()?;
-        Jpeg::new(bytes).ok()
-    })
+fn fit(frame: Pixels) -> Option<Jpeg> {
+    std::iter::successors(Some(frame), halved)
+        .find_map(|pixels| QUALITIES.into_iter().find_map(|quality| encode(&pixels, quality)))
+}
+
+fn encode(Pixels { width, height, rgba }: &Pixels, quality: u8) -> Option<Jpeg> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, quality);
+    // Writing is read by its brightness, so colour gets a quarter of the detail.
+    encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+    encoder.encode(rgba, *width as u16, *height as u16, ColorType::Rgba).ok()?;
+    Jpeg::new(bytes).ok()
 }
 
 fn deliver(
@@ -64,13 +70,17 @@ mod tests {
 
     const SIZE: UVec2 = uvec2(MAX_WIDTH as u32, MAX_HEIGHT as u32);
 
+    fn developed(rgba: Vec<u8>) -> Pixels {
+        fit(Pixels { width: SIZE.x, height: SIZE.y, rgba }).unwrap().decode().unwrap()
+    }
+
     #[test]
-    fn the_noisiest_frame_still_fits() {
+    fn a_frame_of_pure_noise_fits_at_half_its_size() {
         let mut dice = StdRng::seed_from_u64(0);
         let speck = |_| [if dice.random() { 255 } else { 0 }; 4];
         let rgba = Vec::from_iter((0..SIZE.element_product()).flat_map(speck));
-        let pixels = encode(&rgba, SIZE).unwrap().decode().unwrap();
-        assert_eq!(uvec2(pixels.width, pixels.height), SIZE);
+        let pixels = developed(rgba);
+        assert_eq!(uvec2(pixels.width, pixels.height), SIZE / 2);
     }
 
     #[test]
@@ -78,7 +88,7 @@ mod tests {
         let is_ink = |at: u32| at % SIZE.x % 3 == 0 && (300..360).contains(&(at / SIZE.x));
         let grey = |at| if is_ink(at) { 20 } else { 230 };
         let rgba = Vec::from_iter((0..SIZE.element_product()).flat_map(|at| [grey(at); 4]));
-        let pixels = encode(&rgba, SIZE).unwrap().decode().unwrap();
+        let pixels = developed(rgba);
         let errors = (0..).zip(pixels.rgba.chunks(4)).map(|(at, rgba)| rgba[1].abs_diff(grey(at)));
         assert!(errors.max().unwrap() < 40);
     }

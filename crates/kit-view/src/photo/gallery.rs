@@ -120,7 +120,7 @@ fn texture(pixels: Pixels, size: Size) -> Image {
     image
 }
 
-fn halved(larger: &Pixels) -> Option<Pixels> {
+pub(super) fn halved(larger: &Pixels) -> Option<Pixels> {
     let [wide, high] = [larger.width, larger.height].map(|side| side as usize);
     let [width, height] = [wide, high].map(|side| (side / 2).max(1));
     let mut rgba = Vec::with_capacity(width * height * 4);
