@@ -294,7 +294,12 @@ impl<'a, 'w> Planner<'a, 'w> {
                 return self.stand_by(readout);
             };
             let others = self.help.len();
-            self.goal(condition, want).then(|| {
+            let followed = match self.goal(condition, want) {
+                // Letting a control go is part of the job. With no step, the screen would be left too.
+                Outcome::Wait => Outcome::Met,
+                outcome => outcome,
+            };
+            followed.then(|| {
                 // What the cue itself says to hold is this player's to hold.
                 let screen = scene.thing_id(readout.screen);
                 match self.help.split_off(others).into_iter().find(|id| *id != screen) {
