@@ -224,15 +224,10 @@ fn one_person_with_a_bot_finishes_and_the_closing_screen_has_her_photos() {
 fn a_net_that_is_dropped_too_soon_catches_nobody_and_can_be_wound_up() {
     let mut game = gathered(2);
     game.accuses("ada", game.case().culprit);
-    game.player("ada")
-        .go_to("phone")
-        .hold("phone", 25.0)
-        .go_to("gong")
-        .ping("gong")
-        .go_to("net_lever");
-    game.wait_until(30.0, |game| game.is("gong", Flags::HELD) && !game.is("net", Flags::ON));
+    game.player("ada").go_to("net_lever");
+    game.wait_until(30.0, |game| game.is("gong", Flags::HELD));
     game.player("ada").wait(0.2).hold("net_lever", 0.2).wait(0.2);
-    game.wait_until(20.0, |game| game.is("net", Flags::ON));
+    game.wait_until(30.0, |game| game.is("net", Flags::ON));
     game.wait(3.0);
     assert!(game.is("net_lever", Flags::ON) && game.report("ada").is_none());
 

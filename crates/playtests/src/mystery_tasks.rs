@@ -43,6 +43,19 @@ fn a_person_and_a_bot_that_follows_pings_can_do_every_task() {
 }
 
 #[test]
+fn a_bot_keeps_to_the_thermometer_while_another_lets_the_valve_go() {
+    let seed = seeds_with("fountain").next().unwrap();
+    let mut game = house(&BLINDFOLD, seed, &[], 2);
+    game.wait_until(400.0, |game| game.has_found("fountain"));
+    let starts = |id: &str| -> Vec<u32> {
+        let states = game.timed_states("hold", game.id(id)).into_iter();
+        states.filter(|(state, _)| *state == "started").map(|(_, tick)| tick).collect()
+    };
+    let (valve, thermometer) = (starts("boiler_valve"), starts("thermometer"));
+    assert!(valve.len() >= 2 && thermometer.last() < valve.first(), "{valve:?} {thermometer:?}");
+}
+
+#[test]
 fn the_study_opens_only_while_two_stand_on_the_plates() {
     let mut game = ada_and_bo_at("plates");
     let [west, east] =
