@@ -13,7 +13,7 @@ const RED_PEN: Color = Color::srgb_u8(200, 40, 36);
 /// More lines than this are set smaller, to fit the smallest window.
 const ROOMY: usize = 7;
 /// The height that all the lines' photos share, and the most that one takes.
-const SNAPSHOTS: (f32, f32) = (360.0, 84.0);
+const SNAPSHOTS: (f32, f32) = (340.0, 84.0);
 
 pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<Snapshot>]) {
     let is_graded = report.story.iter().any(|line| graded(&line.text).is_some());
@@ -36,6 +36,8 @@ pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<
         if snapshots.iter().all(Option::is_none) {
             return report.story.iter().for_each(|line| draw_line(ui, line, size));
         }
+        // The photos take room from the words.
+        let size = size - 1.0;
         let height = (SNAPSHOTS.0 / snapshots.len() as f32).min(SNAPSHOTS.1).round();
         for (index, (line, snapshot)) in report.story.iter().zip(snapshots).enumerate() {
             ui.spawn(ruled(size)).with_children(|ui| {
