@@ -10,15 +10,15 @@ const CARD: Color = Color::srgb_u8(250, 243, 218);
 const RULED: Color = Color::srgb_u8(176, 200, 220);
 const PEN: Color = Color::srgb_u8(30, 48, 104);
 const RED_PEN: Color = Color::srgb_u8(200, 40, 36);
-/// More lines than this are set smaller, to fit the smallest window.
-const ROOMY: usize = 7;
+/// What the smallest window leaves for the lines, and about how wide their text may be.
+const ROOM: Vec2 = vec2(294.0, 400.0);
 /// The height that all the lines' photos share, and the most that one takes.
 const SNAPSHOTS: (f32, f32) = (340.0, 84.0);
 
 pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<Snapshot>]) {
     let is_graded = report.story.iter().any(|line| graded(&line.text).is_some());
     let title = if is_graded { say("story_graded") } else { say("story_told") };
-    let size = (15.0 * (ROOMY as f32 / report.story.len() as f32).sqrt()).clamp(9.0, 15.0).round();
+    let size = size_for(&report.story);
     let sheet = Node {
         width: px(WIDTH),
         padding: UiRect::axes(px(18), px(14)),
@@ -52,6 +52,16 @@ pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<
     });
 }
 
+/// The largest type in which a story fits, taking a letter to be half as wide as it is high.
+fn size_for(story: &[Line]) -> f32 {
+    let height = |line: &Line, size: f32| {
+        let rows = (line.text.chars().count() as f32 * size / 2.0 / ROOM.x).ceil().max(2.0);
+        rows * 1.2 * (size - 1.0) + size / 2.0
+    };
+    let fits = |size: &f32| story.iter().map(|line| height(line, *size)).sum::<f32>() <= ROOM.y;
+    (10..=15_u8).rev().map(f32::from).find(fits).unwrap_or(9.0)
+}
+
 fn ruled(size: f32) -> impl Bundle {
     let node = Node {
         flex_grow: 1.0,
@@ -66,8 +76,8 @@ fn draw_line(ui: &mut ChildSpawnerCommands, line: &Line, size: f32) {
     let (grade, words) =
         graded(&line.text).map_or((None, &*line.text), |(grade, rest)| (Some(grade), rest));
     ui.spawn(ruled(size)).with_children(|ui| {
-        let column = |width: f32| Node { width: px(width), flex_shrink: 0.0, ..default() };
-        let cell = |width, words| (column(width), children![(words, wrapped(width))]);
+        let column = |width: f32| Node { width: px(width), flex_shrink: 0.0, ..column(0.0) };
+        let cell = |width, words| (column(width), children![words]);
         ui.spawn(cell(108.0, bold(&line.label, size - 1.0, INK)));
         ui.spawn(cell(if grade.is_some() { 242.0 } else { 294.0 }, text(words, size - 1.0, PEN)));
         if let Some(grade) = grade {

@@ -16,7 +16,7 @@ use oddshift_kit::{
     turn::Turn,
 };
 
-use super::{ambience, fights, recipes::recipe, synth::Recipe, voice::Arrival};
+use super::{ambience, fights, landings::Landings, recipes::recipe, synth::Recipe, voice::Arrival};
 use crate::Bus;
 
 /// Metres beyond which nothing is heard.
@@ -49,6 +49,7 @@ pub enum Reason {
     /// An NPC has begun to attack.
     Roused(Id),
     Hunted,
+    Lured(Id),
     /// Each with the tick of its blow.
     WindUp(Id, Tick),
     Swing(Id, Tick),
@@ -125,6 +126,8 @@ impl Cue {
             ("bell", _) => "heard_bell",
             ("tread", _) => "heard_tread",
             ("heartbeat", _) => "heard_heartbeat",
+            ("crash", _) => "heard_crash",
+            ("stir", _) => "heard_stir",
             ("whistle", _) => "heard_whistle",
             ("swipe_coming", _) => "heard_swipe_coming",
             ("swing_coming", _) => "heard_swing_coming",
@@ -155,6 +158,7 @@ pub struct Soundscape {
     emitters: Vec<(Cue, usize)>,
     /// Where each player and NPC last was, and the metres that they have walked.
     walked: BTreeMap<Id, (Vec3, f32)>,
+    landings: Landings,
 }
 
 fn emitters(level: &Level) -> Vec<(Cue, usize)> {
@@ -176,13 +180,19 @@ fn emitters(level: &Level) -> Vec<(Cue, usize)> {
 
 impl Soundscape {
     pub fn new(scene: &Scene) -> Self {
-        Self { stage: scene.stage_id, emitters: emitters(scene.level), walked: default() }
+        Self {
+            stage: scene.stage_id,
+            emitters: emitters(scene.level),
+            walked: default(),
+            landings: default(),
+        }
     }
 
     pub fn cues(&mut self, client: &Client, eye: &Transform) -> BTreeMap<Reason, Cue> {
         let Some((scene, me)) = client.view() else { return default() };
         let mut cues = Cues(self.loudest_loops(&scene, eye).collect());
         self.footsteps(&mut cues, &scene);
+        self.landings.add(&mut cues, &scene);
         fights::add(&mut cues, client, &scene, me);
         ambience::add(&mut cues, &scene, me);
         let mut add = |reason, cue| cues.add(reason, cue);

@@ -21,6 +21,10 @@ pub fn add(cues: &mut Cues, client: &Client, scene: &Scene, me: Id) {
             Some(Role::Murderer) if is_after_me => {
                 cues.add(Reason::Hunted, Cue::new("sting", None))
             }
+            None if npc.lured => cues.add(
+                Reason::Lured(id),
+                Cue::new("stir", chest(id)).map(|cue| Cue { volume: 6.0, ..cue }),
+            ),
             Some(Role::Minion) => cues.add(Reason::Roused(id), Cue::new("whistle", chest(id))),
             Some(Role::Boss) => cues.add(Reason::Roused(id), Cue::new("growl", chest(id))),
             _ => {}

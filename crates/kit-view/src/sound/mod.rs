@@ -4,6 +4,7 @@ mod ambience;
 mod cues;
 mod earshot;
 mod fights;
+mod landings;
 mod recipes;
 mod synth;
 mod voice;

@@ -152,6 +152,18 @@ static RECIPES: &[Recipe] = &[
         )
     }),
     // The dark.
+    once("crash", 0.9, |_| {
+        both(
+            knock(210.0, 3000.0, 0.35),
+            rush(4200.0, 2.0, |t| 0.7 * strike(t, 6.0) * bursts(t, 60.0, 0.6)),
+        )
+    }),
+    once("stir", 1.1, |_| {
+        both(
+            rush(520.0, 2.0, |t| 0.5 * swell(t, 1.0)),
+            rasp(400.0, |t| (62.0 + 14.0 * t, 0.1 * swell(t, 1.0))),
+        )
+    }),
     once("tread", 0.6, |_| {
         both(knock(52.0, 380.0, 0.6), rasp(600.0, |t| (74.0 + 40.0 * t, 0.06 * swell(t, 0.45))))
     }),

@@ -31,6 +31,8 @@ use crate::{Eye, Talking, threat::Threat};
 
 /// Players walk through each other. One this near the eye is hidden, not seen from within.
 const OVERLAP: f32 = 0.45;
+/// And so is a head that leans this near.
+const SKULL: f32 = 0.32;
 /// Metres covered by two steps.
 const STRIDE: f32 = 1.5;
 /// Seconds from one blink to the next, and how long one lasts.
@@ -299,8 +301,12 @@ fn pose(
             continue;
         };
         let since_blink = (watching.seconds() + BLINK.0 * scatter(id.0, 1)) % BLINK.0;
-        let in_the_way =
-            figure.stance.down < 0.5 && figure.feet.xz().distance(eye.translation.xz()) < OVERLAP;
+        let is_head = matches!(limb.bone, Bone::Head | Bone::Pupils | Bone::Brow(_));
+        let in_the_way = figure.stance.down < 0.5
+            && figure.feet.xz().distance(eye.translation.xz()) < OVERLAP
+            || is_head
+                && figure.place(Bone::Head).translation.distance(eye.translation)
+                    < SKULL * figure.scale;
         piece.shown = !in_the_way && figure.wears(limb.worn, since_blink);
         piece.flash = figure.stance.flinch.powi(2);
         *at = figure.place(limb.bone);
