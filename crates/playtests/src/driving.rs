@@ -394,3 +394,27 @@ fn what_is_said_shows_in_look_and_what_is_not_says_why() {
     assert_eq!(look["chat"][4], json!({"by": "ada", "text": "on my way"}));
     assert_eq!((&look["chat"][5], &look["me"]["call"]), (&Value::Null, &json!("Carry on")));
 }
+
+#[test]
+fn a_script_sees_an_npc_and_fells_it() {
+    let shift = find_shift(&CONTENT, "yard").ok();
+    let mut script = Script::new(Setup { shift, players: 1, bots: Some(0), ..default() });
+    script.use_named("Bat", 0.2);
+    {
+        let mut lobby = script.driver.session.lobby().unwrap();
+        let post = lobby.host.scene().level.post("thugs").unwrap();
+        oddshift_kit::host::summon(lobby.host.world_mut(), post);
+    }
+    assert_eq!(script.line(r#"{"do": "goto", "at": [12, 0, 6]}"#)["ok"], true);
+    let thug = script.look()["npcs"][0].clone();
+    assert_eq!(
+        (&thug["name"], &thug["role"], &thug["health"]),
+        (&json!("Thug"), &json!("minion"), &json!(100))
+    );
+    let is_felled = (0..150).any(|_| {
+        assert!(script.on("swing", &thug["id"]));
+        script.wait(0.2);
+        script.look()["npcs"][0]["health"] == 0
+    });
+    assert!(is_felled, "{}", script.look()["npcs"]);
+}

@@ -6,9 +6,10 @@ use oddshift_kit::{
     bot::Step,
     client::Print,
     host,
-    input::Verb,
+    input::{Look, Verb},
     item::{Item, ItemState},
     journal::Event,
+    link::Conditions,
     photo::{Edit, Evidence, MAX_CAPTION_CHARS, MAX_PHOTOS, MAX_STRINGS, Photo, SIZE, Snag},
 };
 
@@ -325,4 +326,21 @@ fn a_player_hides_another_s_photos_for_themselves_alone() {
     assert!(shows(game.client("ada"), photos[0], &jpeg));
     game.player("bo").client().hide_photos_of("ada", false);
     assert!(shows(game.client("bo"), photos[0], &jpeg));
+}
+
+#[test]
+fn a_pin_made_on_the_move_lands_where_it_was_aimed_and_is_seen_in_little_over_a_round_trip() {
+    let link = Conditions { round_trip_ms: 150.0, ..default() };
+    let mut game = Playtest::proving_ground().over(link).with_players(&["cy", "di"]);
+    let photo = game.player("cy").stand_at(1.2, 7.0).takes(&picture(1, 1));
+    let mut cy = game.player("cy");
+    (cy.controls().look, cy.controls().walk) = (Look::along(Vec3::NEG_X), Vec2::X);
+    // Lost packets leave the host with input in hand, which a pin does not wait behind.
+    cy.loses_packets(2).wait(0.4).controls().verbs.push_back(Verb::Pin(None));
+    game.tick();
+    let aimed = game.seen_by("cy").body(game.id("cy")).feet.z;
+    game.wait_until(0.22, |game| game.seen_by("di").pin(photo).is_some());
+    assert_near!(game.seen_by("di").hanging(photo).unwrap().at.z, aimed, 0.005);
+    game.wait(1.0);
+    assert_eq!((game.client("cy").corrections().over_5_cm, game.told("cy")), (0, String::new()));
 }

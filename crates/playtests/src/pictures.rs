@@ -292,6 +292,12 @@ fn a_resumed_shift_has_its_pictures_and_a_damaged_file_loses_only_its_own() {
     assert!(shows_all(game.client("cy"), &photos));
     drop(game);
     assert_eq!(open(&CONTENT, folder.path()).warning, None);
+
+    // When nobody has it, it is given up.
+    fs::remove_file(file_of(folder.path(), &photos[0].1)).unwrap();
+    let mut game = Playtest::around(open(&CONTENT, folder.path()).lobby).with_players(&["cy"]);
+    game.wait_until(121.0, |game| game.client("cy").print(photos[0].0) == Print::Card);
+    assert!(shows_all(game.client("cy"), &photos[1..]));
 }
 
 #[test]

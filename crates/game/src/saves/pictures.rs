@@ -34,7 +34,7 @@ impl SaveFolder {
         self.on_disk.extend(album.keys());
         let (all, lost) = (save.photos.len(), save.photos.len() - album.len());
         let warning = format!(
-            "Missing or damaged in {}: {lost} of {all} pictures. Their photos show as index cards.",
+            "Missing or damaged in {}: {lost} of {all} pictures. Unless a player still has them, their photos become index cards.",
             folder.display()
         );
         (album, (lost > 0).then_some(warning))

@@ -120,14 +120,16 @@ impl Client {
         self.trails.advance();
         self.world.resource_mut::<Clock>().0 += 1;
         self.receive();
+        let mut is_due = self.age.is_multiple_of(SEND_EVERY);
         if let Some(me) = self.me.filter(|_| self.view().is_some()) {
             self.begin_swing(me);
             let input = Input::sample(&mut self.controls);
             self.prediction.predict(&mut self.world, me, input);
             self.trails.apply(&mut self.world, me);
             self.anticipate(me, input);
+            is_due |= matches!(input.verb, Some(Verb::Pin(_)));
         }
-        if self.age.is_multiple_of(SEND_EVERY) {
+        if is_due {
             self.send();
         }
         self.send_pictures();

@@ -9,10 +9,12 @@ use bevy::prelude::*;
 
 use super::{items, scene};
 use crate::{
-    Id,
+    Id, Scene,
     clock::{SEND_EVERY, Tick, ticks},
     id::ById,
-    input::Input,
+    input::{Input, Verb},
+    movement::Body,
+    photo::Photo,
 };
 
 /// The most ticks that a player can be owed after a gap, and so the most that can be made up.
@@ -96,6 +98,15 @@ impl Intent {
         [first, if hurry { self.next() } else { None }]
     }
 
+    /// Takes out a pin that waits behind nothing but movement. Gives it, and that movement.
+    fn take_pin(&mut self) -> Option<(Verb, Vec<Input>)> {
+        let soon = || self.waiting.values().take(BACKLOG);
+        let place = soon().position(|input| input.verb.is_some() || input.target.is_some())?;
+        let moves = soon().take(place + 1).copied().collect();
+        let input = self.waiting.values_mut().nth(place)?;
+        Some((input.verb.take_if(|verb| matches!(verb, Verb::Pin(_)))?, moves))
+    }
+
     fn next(&mut self) -> Option<Input> {
         let (number, input) = self.waiting.pop_first()?;
         self.applied = number;
@@ -122,15 +133,43 @@ pub(super) fn apply(world: &mut World, players: &mut QueryState<(&Id, &mut Inten
     for (player, inputs) in due {
         for input in inputs.into_iter().flatten() {
             let scene = scene(world);
-            let (mut body, standing) = (scene.body(player), scene.is_standing(player));
-            body.step(input, standing, scene.rules, &scene.level.space, &|door| {
-                scene.is_shut(door)
-            });
-            world.set(player, body);
+            let standing = scene.is_standing(player);
+            world.set(player, stepped(&scene, player, scene.body(player), input));
             if let Some(verb) = input.verb.filter(|_| standing) {
                 items::perform(world, player, verb);
             }
         }
+        pin_ahead(world, player);
+    }
+}
+
+fn stepped(scene: &Scene, player: Id, mut body: Body, input: Input) -> Body {
+    let standing = scene.is_standing(player);
+    body.step(input, standing, scene.rules, &scene.level.space, &|door| scene.is_shut(door));
+    body
+}
+
+/// Nobody predicts a pin, so it does not wait its turn in the buffer. It is made as it arrives, from
+/// where the player will stand.
+fn pin_ahead(world: &mut World, player: Id) {
+    if world
+        .of::<Intent>(player)
+        .is_none_or(|intent| !intent.waiting.values().any(|input| input.verb.is_some()))
+    {
+        return;
+    }
+    let held = scene(world).hand(player);
+    if held.is_some_and(|item| world.of::<Photo>(item).is_some())
+        && let Some((verb, moves)) =
+            world.of_mut::<Intent>(player).and_then(|mut intent| intent.take_pin())
+    {
+        let scene = scene(world);
+        let body = scene.body(player);
+        let ahead =
+            moves.into_iter().fold(body, |body, input| stepped(&scene, player, body, input));
+        world.set(player, ahead);
+        items::perform(world, player, verb);
+        world.set(player, body);
     }
 }
 

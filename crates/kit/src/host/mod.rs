@@ -209,7 +209,9 @@ impl Host {
             world.resource_mut::<Clock>().0 += 1;
             world.run_schedule(HostTick);
         }
-        if self.age.is_multiple_of(SEND_EVERY) {
+        if world.remove_resource::<snapshots::Urgent>().is_some()
+            || self.age.is_multiple_of(SEND_EVERY)
+        {
             world.run_schedule(PreUpdate);
             world.run_schedule(PostUpdate);
             snapshots::send(world);

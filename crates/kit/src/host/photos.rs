@@ -90,6 +90,7 @@ pub(super) fn pin(world: &mut World, player: Id, on: Option<Id>) {
             items::set(world, photo, ItemState::OnSurface(spot), Some(player));
             world.set(photo, Pinned(Some(pin)));
             restack(world, photo);
+            world.insert_resource(super::snapshots::Urgent);
             log_photo(world, photo, by, "pinned");
         }
         (place, _) => tell(world, player, place.err().unwrap_or(Refusal::Gone)),
@@ -205,7 +206,7 @@ fn fall(world: &mut World, photo: Id) {
 fn log_photo(world: &mut World, thing: Id, by: String, state: &'static str) {
     let bytes = match world.of::<Photo>(thing).map(|photo| photo.picture) {
         Some(Picture::Jpeg(hash)) => {
-            let album = &world.resource::<super::pictures::Pictures>().0;
+            let album = &world.resource::<super::pictures::Pictures>().album;
             album.get(&hash).map_or(0, |jpeg| jpeg.bytes().len())
         }
         Some(Picture::Card) => 0,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Host, connections::Connections, keepsakes::Keepsakes, photos, scene, uses::tell};
 use crate::{
     Id,
-    clock::{Tick, ticks},
+    clock::{SEND_EVERY, Tick, ticks},
     id::ById,
     journal::Journal,
     link::Route,
@@ -21,8 +21,15 @@ use crate::{
 /// For so long a new photo goes ahead of older pinned ones: it is about to be pinned itself.
 const FRESH: Tick = ticks(15.0);
 
+/// How long a resumed host waits for a player who has a picture that it lacks.
+const SEEK_FOR: Tick = ticks(120.0);
+
 #[derive(Resource, Default)]
-pub(super) struct Pictures(pub Album);
+pub(super) struct Pictures {
+    pub album: Album,
+    /// For how long some picture has been missing that no player present could supply.
+    sought: Tick,
+}
 
 /// What the host knows of one client's album.
 pub(super) struct Supply {
@@ -83,7 +90,7 @@ impl Supply {
             Ok(_) if !was_asked && photo.is_none() => {}
             Ok(jpeg) => {
                 has.insert(hash);
-                world.resource_mut::<Pictures>().0.insert(hash, jpeg);
+                world.resource_mut::<Pictures>().album.insert(hash, jpeg);
                 photo.into_iter().for_each(|id| photos::develop(world, id, Picture::Jpeg(hash)));
             }
             // Another is asked, or this one is sent it if another has it.
@@ -120,8 +127,9 @@ impl Supply {
 /// Runs on every tick, also while the game's clock stands still. It chooses what to send only if `plans`.
 pub(super) fn send(world: &mut World, plans: bool) {
     let needed = plans.then(|| needed(world));
+    let mut lost = Vec::new();
     world.resource_scope(|world, pictures: Mut<Pictures>| {
-        let album = &mut pictures.into_inner().0;
+        let Pictures { album, sought } = pictures.into_inner();
         let connections = &mut world.resource_mut::<Connections>().into_inner().all;
         if let Some(needed) = &needed {
             album.retain(|hash, _| needed.contains(hash));
@@ -129,17 +137,34 @@ pub(super) fn send(world: &mut World, plans: bool) {
             let lacks = |hash: &Hash| !album.contains_key(hash) && !is_asked(*hash);
             let mut missing = needed.iter().copied().filter(lacks).collect();
             connections.iter_mut().for_each(|to| to.supply.plan(album, needed, &mut missing));
+            if !missing.is_empty()
+                && !connections.is_empty()
+                && connections.iter().all(|to| to.supply.asked.is_none())
+            {
+                *sought += SEND_EVERY;
+                if *sought > SEEK_FOR {
+                    lost = missing;
+                }
+            }
         }
         let among = connections.iter().filter(|to| to.supply.courier.is_on_the_line()).count();
         for to in connections {
             to.supply.courier.tick(&mut *to.link, ToClient::Parcel, among);
         }
     });
+    lost.into_iter().for_each(|hash| give_up(world, hash));
+}
+
+fn give_up(world: &mut World, hash: Hash) {
+    let photos = scene(world).photos().filter(|(_, photo)| photo.hash() == Some(hash));
+    for (id, photo) in photos.map(|(id, photo)| (id, photo.clone())).collect::<Vec<_>>() {
+        world.set(id, Photo { picture: Picture::Card, ..photo });
+    }
 }
 
 impl Host {
     pub fn album(&self) -> &Album {
-        &self.world.resource::<Pictures>().0
+        &self.world.resource::<Pictures>().album
     }
 
     /// What a checkpoint taken now refers to, whether the host has it or not.
@@ -149,7 +174,7 @@ impl Host {
 
     /// Gives a resumed host its pictures. It asks its players for any that it still lacks.
     pub fn add_pictures(&mut self, album: &Album) {
-        self.world.resource_mut::<Pictures>().0.extend(album.clone());
+        self.world.resource_mut::<Pictures>().album.extend(album.clone());
     }
 
     /// How many pictures have yet to reach a player.

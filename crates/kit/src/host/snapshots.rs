@@ -15,6 +15,10 @@ use crate::{
 /// So many poses always fit one datagram.
 const POSES_IN_A_FRAME: usize = 48;
 
+/// While this is there, the next snapshot goes at the end of the tick, due or not.
+#[derive(Resource)]
+pub(super) struct Urgent;
+
 pub(super) fn send(world: &mut World) {
     let mut connections = std::mem::take(&mut world.resource_mut::<Connections>().all);
     let replicated: Vec<_> = world.resource_mut::<ServerMessages>().drain_sent().collect();
