@@ -162,13 +162,15 @@ impl Pane for Complaint {
             position_type: PositionType::Absolute,
             left: px(widgets::SHEET_WIDTH),
             bottom: px(14),
+            width: px(widgets::ASIDE_WIDTH + 36.0),
             ..column(5.0)
         };
         ui.spawn((place, GlobalZIndex(1))).with_children(|ui| {
             for cause in &self.0 {
-                let words = (text(cause, 14.0, PAPER), breakable(), wrapped(500.0));
-                let node = Node { border: UiRect::left(px(3)), ..card(row(9.0)).0 };
-                let line = children![icon(Icon::TriangleAlert, 18.0, RED), words];
+                let node = Node { border: UiRect::left(px(3)), ..card(column(0.0)).0 };
+                let sign = icon(Icon::TriangleAlert, 16.0, RED);
+                let line =
+                    children![flagged(sign, text(cause, 14.0, PAPER), widgets::ASIDE_WIDTH + 15.0)];
                 ui.spawn((node, BackgroundColor(INK), BorderColor::all(RED), line));
             }
         });

@@ -68,16 +68,18 @@ fn nudge(switch: Switch) -> Option<Nudge> {
 fn gather(
     mut keys: MessageReader<KeyboardInput>,
     (switches, actions): (Res<Switches>, Res<Actions>),
-    (screen, dialog): (Res<State<Screen>>, Res<Dialog>),
+    (screen, next, dialog): (Res<State<Screen>>, Res<NextState<Screen>>, Res<Dialog>),
     (window, time): (Single<&Window>, Res<Time<Real>>),
     mut presses: ResMut<Presses>,
 ) {
     let is_direction = |switch| matches!(nudge(switch), Some(Nudge::Toward(_)));
     let is_binding = matches!(*dialog, Dialog::Binding { .. });
     let may_repeat = presses.waiting.is_empty() && !is_binding;
+    // However many repeats a slow frame has gathered, one is taken, so that letting go stops them.
+    let mut repeats = may_repeat;
     let keys = keys.read().filter(|key| key.state.is_pressed()).filter_map(|key| {
         let switch = Switch::Key(key.key_code);
-        (!key.repeat || may_repeat && is_direction(switch)).then_some(switch)
+        (!key.repeat || is_direction(switch) && std::mem::take(&mut repeats)).then_some(switch)
     });
     let others = switches.fresh.iter().copied().filter(|switch| match switch {
         Switch::Key(_) => false,
@@ -100,7 +102,8 @@ fn gather(
     };
 
     let opens_menu = actions.just_pressed(Action::Menu) && !actions.is_keyboard_taken;
-    if *screen != Screen::Playing || opens_menu || !presses.waiting.is_empty() {
+    let is_opening = opens_menu || !matches!(*next, NextState::Unchanged);
+    if *screen != Screen::Playing || is_opening || !presses.waiting.is_empty() {
         presses.waiting.extend(fresh);
     }
 }

@@ -57,7 +57,7 @@ pub fn plugin(app: &mut App) {
 
 /// The shade down the left of the window that holds a menu.
 pub fn sheet(ui: &mut ChildSpawnerCommands, fill: impl FnOnce(&mut ChildSpawnerCommands)) {
-    let stops = [(0.97, 0.0), (0.94, 50.0), (0.75, 72.0), (0.3, 88.0), (0.0, 100.0)];
+    let stops = [(0.99, 0.0), (0.98, 45.0), (0.94, 70.0), (0.72, 82.0), (0.3, 92.0), (0.0, 100.0)];
     let stops = stops.map(|(alpha, at)| ColorStop::percent(WELL.with_alpha(alpha), at));
     let shade = BackgroundGradient::from(LinearGradient::to_right(stops.into()));
     ui.spawn((Node { width: px(SHEET_WIDTH + 120.0), ..whole_window() }, shade, Pickable::IGNORE));

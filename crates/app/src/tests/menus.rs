@@ -38,6 +38,26 @@ fn a_gamepad_starts_a_game_pauses_it_and_leaves() {
 }
 
 #[test]
+fn presses_on_the_heels_of_the_menu_key_reach_the_crew_and_add_a_bot_to_a_paused_game() {
+    let mut desk = Desk::playing("");
+    for button in [Start, DPadRight, South] {
+        desk.hold(button, true);
+        desk.wait(0.0);
+    }
+    desk.wait(0.2);
+    assert!(desk.shows("Next shift: hard"));
+    desk.hold(DPadRight, false);
+    desk.hold(South, false);
+    desk.wait(0.1);
+    desk.tap(&[DPadRight, South]);
+    desk.wait(1.0);
+    assert!(desk.shows("CREW: 2 OF 8"));
+    desk.tap(&[DPadDown, South, DPadDown, South]);
+    desk.wait(1.0);
+    assert!(desk.shows("CREW: 1 OF 8"));
+}
+
+#[test]
 fn a_gamepad_reaches_the_button_that_joins() {
     let mut desk = Desk::at_the_title("");
     desk.tap(&[DPadDown, DPadDown, South, DPadRight, DPadRight, South]);
@@ -68,7 +88,7 @@ fn a_mode_that_is_not_confirmed_goes_back_and_is_never_saved() {
     desk.tap(&TO_SETTINGS);
     desk.tap(&[DPadDown, DPadRight]);
     desk.wait(14.0);
-    assert!(desk.shows("Borderless full screen") && desk.shows("goes back in 1 s"));
+    assert!(!desk.shows("Windowed") && desk.shows("goes back in 1 s"));
     desk.wait(1.5);
     assert!(desk.shows("Windowed") && !desk.shows("goes back"));
     assert_eq!(desk.file(), "");

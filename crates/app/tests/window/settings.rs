@@ -10,8 +10,9 @@ use std::{
 use super::{Process, has_logged, oddshift, wait_until};
 
 const DESKTOP: &str = "1024x640";
-/// The game starts in a window of the size that its menus are laid out at.
-const FIRST_FILE: &str = "# Mine\n[display]\nresolution = \"960x540\"\n";
+/// The game starts in a window of the size that its menus are laid out at. With no relay that
+/// it can read, a press that goes astray cannot host online.
+const FIRST_FILE: &str = "# Mine\nrelay = \"none\"\n[display]\nresolution = \"960x540\"\n";
 /// From the title to the strip at the top of the Display page.
 const TO_SETTINGS: &str = "Down Down Down Return";
 /// The answer to whether to keep a mode.
@@ -45,7 +46,8 @@ impl Desktop {
 
         let mut manager = Command::new("openbox");
         manager.env("DISPLAY", &desktop.display).env("HOME", desktop.home.path());
-        let manager = manager.arg("--sm-disable").stderr(Stdio::null()).spawn();
+        let manager =
+            manager.arg("--sm-disable").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let mut manager = Process(manager.expect("this test needs openbox"));
         wait_until("the window manager runs", &mut manager, || {
             desktop.run("xprop -root _NET_SUPPORTING_WM_CHECK").contains("0x")
@@ -87,8 +89,14 @@ impl Desktop {
         self.run(&format!("xdotool key {keys}"));
     }
 
-    fn click(&self, x: u32, y: u32) {
-        self.run(&format!("xdotool getactivewindow mousemove --window %1 {x} {y} click 1"));
+    fn click(&self, x: i32, y: i32) {
+        // xdotool's own `--window` counts the window manager's frame twice.
+        let facts = self.run("xwininfo -name Oddshift");
+        let [left, top] = ["X", "Y"].map(|axis| {
+            let (_, rest) = facts.split_once(&format!("Absolute upper-left {axis}:")).unwrap();
+            rest.split_whitespace().next().unwrap().parse::<i32>().unwrap()
+        });
+        self.run(&format!("xdotool mousemove {} {} click 1", left + x, top + y));
     }
 
     fn window_is(&self, size: &str, is_full_screen: bool) -> bool {

@@ -21,7 +21,8 @@ struct Carried {
 }
 
 impl Panel for Belt {
-    fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
+    fn read(&Seen { scene, me, report, .. }: &Seen) -> Option<Self> {
+        report.is_none().then_some(())?;
         let pockets = (0..POCKETS).map(|pocket| scene.pocket(me, pocket));
         let carried = |item| {
             Some(Carried {

@@ -33,8 +33,11 @@ impl Panel for Bulletins {
                 ui.spawn(card(node)).with_children(|ui| {
                     let (picture, colour) =
                         if *is_trouble { (Icon::TriangleAlert, RED) } else { (Icon::Info, GREEN) };
-                    let words = (bold(words, 14.0, colour), breakable(), wrapped(WIDTH - 26.0));
-                    ui.spawn((row(7.0), children![icon(picture, 16.0, colour), words]));
+                    ui.spawn(flagged(
+                        icon(picture, 16.0, colour),
+                        bold(words, 14.0, colour),
+                        WIDTH,
+                    ));
                     if let Some((action, does)) = remedy {
                         ui.spawn(key_tip(&[*action], does));
                     }

@@ -99,6 +99,7 @@ pub(crate) fn plugin(app: &mut App) {
         ))
         .configure_sets(PostUpdate, phases)
         .add_systems(Startup, lay_out)
+        .add_systems(Update, tips::give_way)
         .add_systems(PostUpdate, words::write.in_set(Phase::Spell))
         .add_systems(
             PostUpdate,
@@ -117,9 +118,13 @@ fn lay_out(mut commands: Commands) {
     // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
+        (whole_window(), markers::Markers),
         (
             Node { left: edge, top: edge, ..start() },
-            children![slot::<objectives::Objectives>(), slot::<quotes::Quotes>()]
+            children![
+                (slot::<objectives::Objectives>(), tips::Outranks),
+                (slot::<quotes::Quotes>(), tips::Outranks)
+            ]
         ),
         (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
         (
@@ -132,7 +137,6 @@ fn lay_out(mut commands: Commands) {
                 slot::<captions::Alarm>()
             ],
         ),
-        (whole_window(), markers::Markers),
         aim::crosshair(),
         (
             Node {
@@ -157,7 +161,7 @@ fn lay_out(mut commands: Commands) {
             children![
                 chat::place(),
                 slot::<vitals::Sprint>(),
-                slot::<tips::Tips>(),
+                (slot::<tips::Tips>(), tips::GivesWay),
                 slot::<vitals::Harm>()
             ],
         ),
@@ -166,9 +170,9 @@ fn lay_out(mut commands: Commands) {
             Node { bottom: edge, ..middle() },
             children![
                 slot::<fight::Hidden>(),
-                slot::<captions::Noises>(),
-                slot::<captions::Captions>(),
-                slot::<belt::Belt>()
+                (slot::<captions::Noises>(), tips::Outranks),
+                (slot::<captions::Captions>(), tips::Outranks),
+                (slot::<belt::Belt>(), tips::Outranks)
             ],
         ),
         (

@@ -150,6 +150,13 @@ pub fn card(node: Node) -> (Node, BackgroundColor) {
     (Node { padding, border_radius, ..node }, BackgroundColor(SMOKE))
 }
 
+/// A text that wraps at `width`, after an icon. In a plain row its later lines would get no room.
+pub fn flagged(picture: impl Bundle, words: Writing, width: f32) -> impl Bundle {
+    let corner = Node { position_type: PositionType::Absolute, left: px(0), ..default() };
+    let node = Node { padding: UiRect::left(px(28)), ..column(0.0) };
+    (node, children![(corner, children![picture]), (words, breakable(), wrapped(width - 28.0))])
+}
+
 /// A node over the whole window.
 pub fn whole_window() -> Node {
     Node {

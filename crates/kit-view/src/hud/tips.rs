@@ -81,3 +81,23 @@ impl Panel for Tips {
         });
     }
 }
+
+/// The tips hide while they would lie over anything that [`Outranks`] them, as large text can make them.
+#[derive(Component)]
+pub struct GivesWay;
+
+#[derive(Component)]
+pub struct Outranks;
+
+pub fn give_way(
+    tips: Single<(&ComputedNode, &UiGlobalTransform, &mut Visibility), With<GivesWay>>,
+    others: Query<(&ComputedNode, &UiGlobalTransform), With<Outranks>>,
+) {
+    let area = |node: &ComputedNode, at: &UiGlobalTransform| {
+        Rect::from_center_size(at.translation, node.size())
+    };
+    let (node, at, mut visibility) = tips.into_inner();
+    let own = area(node, at);
+    let is_clear = others.iter().all(|(node, at)| area(node, at).intersect(own).is_empty());
+    visibility.set_if_neq(if is_clear { Visibility::Inherited } else { Visibility::Hidden });
+}

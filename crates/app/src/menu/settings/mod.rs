@@ -6,7 +6,7 @@ use bevy::{input_focus::InputFocus, picking::hover::Hovered, prelude::*};
 use oddshift_kit::content::Loaded;
 use oddshift_kit_view::{
     hud::style::*,
-    input::{Bindings, Device, Slot, Switch},
+    input::{Bindings, Device, Slot, Switch, Switches},
 };
 use toml::Value;
 
@@ -204,8 +204,12 @@ fn explain(
     focus: Res<InputFocus>,
     buttons: Query<(&Choice, &Hovered)>,
     help: Single<(&mut Words, &mut TextColor), With<Help>>,
+    (switches, mut moves): (Res<Switches>, MessageReader<CursorMoved>),
+    mut is_pointing: Local<bool>,
 ) {
-    let pointed = buttons.iter().filter(|(_, hovered)| hovered.get());
+    let is_steered = switches.fresh.iter().any(|switch| !matches!(switch, Switch::Mouse(_)));
+    *is_pointing = (moves.read().count() > 0 || *is_pointing) && !is_steered;
+    let pointed = buttons.iter().filter(|(_, hovered)| *is_pointing && hovered.get());
     let focused = focus.get().and_then(|entity| buttons.get(entity).ok());
     let line = focused.into_iter().chain(pointed).filter_map(|(choice, _)| match choice {
         Choice::Tweak(Tweak::Row(id)) => {

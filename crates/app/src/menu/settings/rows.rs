@@ -159,8 +159,15 @@ pub fn draw_columns(card: &mut ChildSpawnerCommands) {
     };
     card.spawn(line).with_children(|line| {
         for name in [say("keys_first"), say("keys_second"), say("keys_gamepad")] {
-            let room = Node { width: px(SLOT_WIDTH), ..default() };
-            line.spawn((bold(name.in_capitals(), 11.0, DIM), centred(), room));
+            let room = Node {
+                width: px(SLOT_WIDTH),
+                justify_content: JustifyContent::Center,
+                ..default()
+            };
+            line.spawn((
+                room,
+                children![(bold(name.in_capitals(), 11.0, DIM), TextLayout::no_wrap())],
+            ));
         }
     });
 }
