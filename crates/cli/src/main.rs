@@ -1,12 +1,16 @@
 //! Oddshift without a window. It needs no display, graphics or sound library.
 
+mod balance;
 mod bench;
 mod bots;
 mod case;
+mod check;
 mod console;
 mod drive;
+mod map;
 mod narration;
 mod nearby;
+mod new;
 mod serve;
 mod sim;
 mod worksheet;
@@ -22,8 +26,9 @@ use std::{
     },
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use oddshift_game::{UnknownShift, load_content};
+use oddshift_kit::content::{reference, schema};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -59,6 +64,21 @@ enum Command {
         #[arg(value_name = "DIR", conflicts_with = "content")]
         pack: Option<PathBuf>,
     },
+    /// Write a small pack to start from
+    New {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Draw a level's floor plan
+    Map(map::Options),
+    /// Print the JSON Schema of a content file, for an editor
+    Schema {
+        /// Print the reference page instead, as Markdown
+        #[arg(long)]
+        reference: bool,
+    },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -92,24 +112,21 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
         Command::Worksheet(options) => worksheet::run(&*load()?, &options).map(|()| true),
         Command::Bench(options) => bench::run(&options).map(|()| true),
-        Command::Check { pack } => Ok(check(pack.or(content))?),
+        Command::Check { pack } => Ok(check::run(pack.or(content).as_deref())?),
+        Command::New { folder } => new::run(&folder).map(|()| true),
+        Command::Map(options) => map::run(&*load()?, &options).map(|()| true),
+        Command::Schema { reference: false } => print(format!("{:#}\n", schema())),
+        Command::Schema { reference: true } => print(reference()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "oddshift-cli", &mut script);
+            print(script)
+        }
     }
 }
 
-fn check(pack: Option<PathBuf>) -> io::Result<bool> {
-    let loaded = load_content(pack.as_deref());
-    match &loaded {
-        Ok(content) => {
-            let (levels, items, models) =
-                (content.levels.len(), content.items.len(), content.models.len());
-            writeln!(
-                io::stdout(),
-                "No problems in {levels} levels, {items} items and {models} models."
-            )?;
-        }
-        Err(problems) => writeln!(io::stdout(), "{problems}")?,
-    }
-    Ok(loaded.is_ok())
+fn print(text: impl AsRef<[u8]>) -> anyhow::Result<bool> {
+    Ok(io::stdout().write_all(text.as_ref()).map(|()| true)?)
 }
 
 /// Says whether SIGINT or SIGTERM has come, so that a loop can end cleanly.

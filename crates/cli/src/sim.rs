@@ -19,7 +19,7 @@ use oddshift_kit::{Content, content::Difficulty, link::Conditions, player::MAX_P
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::{narration, not_negative};
+use crate::{balance::Balance, narration, not_negative};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -91,7 +91,7 @@ pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<bool> {
             let seeds = options.seeds.clone().par_bridge();
             seeds.try_for_each(|seed| sender.send((seed, play(content, level, seed, options))).ok())
         });
-        let (mut early, mut won, mut sound) = (BTreeMap::new(), 0, true);
+        let (mut early, mut balance, mut sound) = (BTreeMap::new(), Balance::default(), true);
         let mut finished = finished.into_iter();
         for seed in options.seeds.clone() {
             while !early.contains_key(&seed) {
@@ -100,12 +100,12 @@ pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<bool> {
             let (played, text) = early.remove(&seed).context("it is there")??;
             progress.suspend(|| io::stdout().write_all(text.as_bytes()))?;
             progress.inc(1);
-            won += u64::from(played.outcome() == "won");
+            balance.add(&played);
             sound &= played.report.is_some() && played.violations.is_empty();
         }
         progress.finish_and_clear();
         if !options.json && count > 1 {
-            writeln!(io::stdout(), "Won {won} of {count}.")?;
+            write!(io::stdout(), "{balance}")?;
         }
         Ok(sound)
     })

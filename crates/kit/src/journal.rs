@@ -116,6 +116,11 @@ pub enum Event {
         bytes: usize,
         state: &'static str,
     },
+    /// Where a player stands on the plan, every few seconds of a shift.
+    Position {
+        by: String,
+        at: [f32; 2],
+    },
     /// A shift's own.
     Mark {
         kind: &'static str,

@@ -27,6 +27,7 @@ pub const MECHANIC: Mechanic = Mechanic {
     ids: house::ids,
     state: inquiry::state,
     lists: case::FORMS,
+    sets_things: true,
     solver: solver::solve,
 };
 pub const MECHANICS: &[Mechanic] = &[MECHANIC];

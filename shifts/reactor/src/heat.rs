@@ -11,6 +11,7 @@ pub const MECHANIC: Mechanic = Mechanic {
     id: "heat",
     figures: &["gain", "cooling", "overtime_minute", "overtime_gain"],
     meters: &["heat", "floor"],
+    sets_things: false,
     ..Mechanic::PLAIN
 };
 

@@ -16,6 +16,7 @@ pub const MECHANIC: Mechanic = Mechanic {
     figures: &["leak", "open_door", "shut_door", "decay"],
 
     state: |app| _ = app.saved_resource::<Radiation>("radiation"),
+    sets_things: false,
     ..Mechanic::PLAIN
 };
 

@@ -49,6 +49,7 @@ const MECHANIC: Mechanic = Mechanic {
     ids: classroom::ids,
     state: |app| _ = app.saved_resource::<day::Day>("school_day"),
     lists: textbook::LISTS,
+    sets_things: true,
     solver: pupil::plan,
 };
 

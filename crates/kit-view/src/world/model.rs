@@ -102,6 +102,15 @@ impl Sketch {
             Shape::Ring { radius, thickness } => self.ring(*radius, *thickness, coat),
             Shape::Lathe { profile } => self.lathe(profile, coat),
             Shape::Pipe { through, radius } => self.pipe(through, *radius, coat),
+            Shape::Mesh(mesh) => {
+                for corners in mesh.corners.as_chunks::<3>().0 {
+                    let corners = corners.map(|corner| {
+                        let coat = Coat { colour: coat.colour * corner.colour.extend(1.0), ..coat };
+                        self.vertex(corner.at, corner.normal, corner.at.xy(), coat)
+                    });
+                    self.triangle(corners);
+                }
+            }
             _ => {}
         }
     }

@@ -1,9 +1,10 @@
-//! The kinds of NPC, and the weapons that are used on them. `docs/content.md` explains each key.
+//! The kinds of NPC, and the weapons that are used on them.
 //!
 //! Lengths are metres, times are seconds and angles are degrees.
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
@@ -43,7 +44,7 @@ pub struct NpcKind {
     pub faster: Option<(String, f32)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Minion,
@@ -61,50 +62,63 @@ pub struct Figure {
     pub scale: f32,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// A blow, which is aimed once, as its wind-up begins.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Melee {
-    /// From its middle to the player's.
+    /// From its middle to the player's. Usually 1.7
     pub range: Positive,
-    /// The whole width of the blow.
+    /// Its whole width. Usually 70
     pub arc: Positive,
+    /// Usually 0.8
     pub wind_up: Positive,
+    /// Usually 0.8
     pub recover: Positive,
+    /// Usually 10
     pub damage: Scaled,
-    /// In m/s.
+    /// In m/s. Usually 3
     pub knock_back: f32,
 }
 
-/// `Item` is the name of an item as written, and its index once loaded.
-#[derive(Clone, Debug, Deserialize)]
+/// A throw of real items, which players can throw back.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ranged<Item> {
+    /// Kinds of item
     pub throws: Vec<Item>,
+    /// Usually 9
     #[serde(default = "positive::<9>")]
     pub range: Positive,
+    /// Usually 11
     #[serde(default = "positive::<11>")]
     pub speed: Positive,
+    /// Usually 1
     #[serde(default = "positive::<1>")]
     pub wind_up: Positive,
+    /// Usually 1
     #[serde(default = "positive::<1>")]
     pub recover: Positive,
+    /// Of a hit
     pub damage: Scaled,
+    /// In m/s. Usually 0
     #[serde(default)]
     pub knock_back: f32,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// Sight. Hearing goes by how far each noise carries.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Senses {
-    /// The whole width of what it sees.
+    /// The whole width of what it sees. Usually 130
     #[serde(default = "positive::<130>")]
     pub field: Positive,
-    /// How far it sees a player who crouches.
+    /// How far it sees a player who crouches. Usually 5
     #[serde(default = "positive::<5>")]
     pub crouched: Positive,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The pace of a hunt.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pacing {
     /// After this long with no chase, it makes for where a player is.
@@ -115,66 +129,103 @@ pub struct Pacing {
     pub respite: Positive,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// A weapon.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Weapon {
-    /// The damage of a swing, and of a throw.
+    /// The damage of a swing. Usually 4
     pub swing: f32,
+    /// The damage of a throw. Usually 4
     pub throw: f32,
+    /// Usually 1.7
     pub reach: Positive,
-    /// From one swing to the next.
+    /// From one swing to the next. Usually 0.5
     pub seconds: Positive,
-    /// In m/s.
+    /// In m/s. Usually 2
     pub knock_back: f32,
 }
 
-#[derive(Deserialize)]
+/// A kind of NPC.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NpcDef {
+    /// What players read
     name: String,
+    /// A minion and a murderer go straight in. A boss draws between a throw and a melee with a retreat.
     role: Role,
+    /// Its models. Usually the crew's
     #[serde(default)]
     look: LookDef,
+    /// Without it, it cannot be harmed.
     health: Option<Scaled>,
+    /// More for each player beyond the first
     #[serde(default)]
     health_per_player: f32,
+    /// Usually 1.3
     walk_speed: Option<Positive>,
+    /// Usually 2.8
     chase_speed: Option<Positive>,
+    /// At each point. Usually 0.1
     idle_chance: Option<f32>,
+    /// The longest. Usually 10
     idle_seconds: Option<Positive>,
+    /// With a player in its room or the next, it looks for one this often. Usually 5
     check_every: Option<Positive>,
+    /// The length of path, or of sight, within which it finds one. Usually 12
     notice_range: Option<Positive>,
+    /// So many failed checks in a row end an attack. Usually 2
     patience: Option<u16>,
+    /// Those that a bare hand opens. Usually true
     opens_doors: Option<bool>,
+    /// Its blow
     #[serde(default)]
     melee: Melee,
+    /// A boss's seconds of backing off after a melee. Usually 1.2
     retreat: Option<Positive>,
+    /// A boss's throw
     ranged: Option<Ranged<Text>>,
+    /// The share of damage that each keeps off the post that it guards
     #[serde(default)]
     shields: f32,
+    /// With these its check is by sight, and it goes to noises.
     senses: Option<Senses>,
+    /// Cuts long calm and long terror short
     pacing: Option<Pacing>,
+    /// A meter that quickens it
     pub faster: Option<FasterDef>,
 }
 
-#[derive(Default, Deserialize)]
+/// Parts for the crew's rig, each a model's name.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct LookDef {
+    /// From the hips
     torso: Option<Text>,
+    /// From its middle
     head: Option<Text>,
+    /// Half of one, hanging from its joint
     arm: Option<Text>,
+    /// Half of one, hanging from its joint
     leg: Option<Text>,
+    /// From the ankle
     boot: Option<Text>,
+    /// From the wrist
     glove: Option<Text>,
+    /// What it strikes with
     holds: Option<Text>,
+    /// For parts that have the colour `crew`
     colour: Option<Text>,
+    /// Usually 1
     scale: Option<Positive>,
 }
 
-#[derive(Deserialize)]
+/// What quickens an NPC.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FasterDef {
+    /// A meter's name
     pub meter: Text,
+    /// The share by which each point does
     each: Positive,
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
-use toml::Spanned;
 
-use super::{Definitions, Mechanic, Notes};
+use super::{Definitions, Mechanic, Notes, Written};
 
 /// What a [`Mechanic`] needs of one list.
 #[derive(Clone, Copy, Debug)]
@@ -17,13 +17,15 @@ pub struct ListForm {
     pub check: fn(&[String]) -> Result<(), String>,
 }
 
-#[derive(Deserialize)]
+/// The [school](school.md) draws its facts and words from lists, and the [mystery](mystery.md) its suspects.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ListDef {
-    rows: Vec<Spanned<Vec<Cell>>>,
+    /// Each list has columns of its own.
+    rows: Vec<Written<Vec<Cell>>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected text in quotes, or a number")]
 enum Cell {
     Text(String),

@@ -6,12 +6,15 @@
 
 mod cast;
 pub(crate) mod defs;
+mod import;
 mod list;
 mod model;
 mod pack;
 mod problem;
 mod read;
+mod schema;
 mod values;
+mod written;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -19,15 +22,18 @@ use bevy::prelude::*;
 
 pub use self::{
     cast::{Figure, Melee, NpcKind, Pacing, Ranged, Role, Senses, Weapon},
+    import::{Mesh, Vertex},
     list::ListForm,
     model::{Driver, Group, Model, Motion, PARTICLES, Part, Pattern, SOUNDS, Screen, Shape},
-    pack::{File, Pack},
+    pack::{File, MAX_PACK_BYTES, Pack},
     problem::{Problem, Problems},
+    schema::{reference, schema},
     values::{Difficulty, Positive, Rules, Scaled},
 };
 pub(crate) use self::{
     problem::Notes,
     read::{Defined, Definitions},
+    written::Written,
 };
 use crate::{
     bot::Solver,
@@ -48,6 +54,10 @@ pub struct Content {
     pub digest: [u8; 8],
     /// The name of the pack that is laid over the built-in ones, if there is one.
     pub pack: Option<String>,
+    /// That pack as another player needs it, with no more files than it uses and none of its host's paths.
+    pub shared: Option<Pack>,
+    /// What would spoil play. Content loads in spite of these.
+    pub spoilers: Vec<Problem>,
     pub(crate) mechanics: Vec<Mechanic>,
 }
 
@@ -91,6 +101,8 @@ pub struct Mechanic {
     pub state: fn(&mut App),
     /// The lists that it draws from.
     pub lists: &'static [ListForm],
+    /// It sets things' flags or makes items, so its level cannot be checked for dead ends.
+    pub sets_things: bool,
     /// Plans for bots what content alone does not explain.
     pub solver: Solver,
 }
@@ -104,6 +116,7 @@ impl Mechanic {
         ids: Vec::new,
         state: |_| {},
         lists: &[],
+        sets_things: true,
         solver: |_, _, _| None,
     };
 }
@@ -121,7 +134,10 @@ impl Content {
         let definitions = read::packs(&packs, &mut notes);
 
         let colours = definitions.colour.iter().map(|(id, def)| (id.clone(), def.0)).collect();
-        let models = model::compile(&definitions, &colours, &mut notes);
+        let laid_over = packs.iter().rev().find(|pack| pack.name.is_some()).copied();
+        let mut shelf = pack::Shelf::of(laid_over);
+        let models = model::compile(&definitions, &colours, &mut shelf, &mut notes);
+        let shared = shelf.into_shared();
         let mut content = Self {
             items: items(&definitions, &models, &mut notes),
             words: definitions
@@ -132,8 +148,10 @@ impl Content {
             lists: list::compile(&definitions, mechanics, &mut notes),
             npcs: Vec::new(),
             levels: Vec::new(),
-            digest: pack::digest(&packs),
-            pack: packs.iter().rev().find_map(|pack| pack.name.clone()),
+            digest: pack::digest(&packs, shared.as_ref()),
+            pack: laid_over.and_then(|pack| pack.name.clone()),
+            shared,
+            spoilers: Vec::new(),
             mechanics: mechanics.into(),
             models,
             colours,
@@ -142,7 +160,7 @@ impl Content {
             .map(|(id, def)| cast::compile(id, def, &content, &mut notes))
             .collect();
         content.levels = level::compile(&definitions, &content, mechanics, &mut notes);
-        notes.finish().map(|()| content)
+        notes.finish().map(|spoilers| Self { spoilers, ..content })
     }
 
     pub fn level(&self, id: &str) -> Option<usize> {

@@ -5,15 +5,19 @@
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use toml::Spanned;
 
 use super::{
-    Definitions, Notes,
+    Definitions, Notes, Written,
     defs::{PartDef, Text},
+    import::{self, Mesh},
+    pack::Shelf,
 };
 
 const MAX_PARTS: usize = 4096;
+/// So many corners of an imported mesh count as one part.
+const CORNERS_TO_A_PART: usize = 150;
 const MAX_NESTING: usize = 16;
 
 /// The particles and the sounds that content can name, all of which a view provides.
@@ -85,6 +89,8 @@ pub enum Shape {
         through: Vec<Vec3>,
         radius: f32,
     },
+    /// From a glTF file.
+    Mesh(Arc<Mesh>),
     /// `{label}` in it stands for the label of the placed copy.
     Text {
         text: String,
@@ -105,7 +111,7 @@ pub enum Shape {
     Sound(String),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Screen {
     /// The thing's [`Sign`](crate::stage::Sign).
@@ -118,7 +124,7 @@ pub enum Screen {
 }
 
 /// A generated texture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pattern {
     #[default]
@@ -145,7 +151,7 @@ pub struct Motion {
     pub slide: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Driver {
     /// 1 while this flag is set. A turn that changes the flag moves it there gradually.
@@ -181,6 +187,9 @@ impl Shape {
             Self::Pipe { through, radius } => {
                 through.iter().map(|at| (*at - *radius, *at + *radius)).reduce(widest)
             }
+            Self::Mesh(mesh) => {
+                mesh.corners.iter().map(|corner| (corner.at, corner.at)).reduce(widest)
+            }
             Self::Screen { size, .. } => both(size.extend(0.0) / 2.0),
             Self::Text { .. } | Self::Light { .. } | Self::Emit(_) | Self::Sound(_) => None,
         }
@@ -190,12 +199,26 @@ impl Shape {
 pub(super) fn compile(
     definitions: &Definitions,
     colours: &BTreeMap<String, [u8; 3]>,
+    shelf: &mut Shelf,
     notes: &mut Notes,
 ) -> BTreeMap<String, Arc<Model>> {
+    let mut meshes = BTreeMap::new();
+    for def in definitions.model.values() {
+        for path in def.parts.iter().filter_map(|part| part.get_ref().gltf.as_ref()) {
+            let read = || {
+                import::read(&path.get_ref().replace('\\', "/"), &mut |path| shelf.fetch(path))
+                    .map(Arc::new)
+            };
+            if let Err(cause) = meshes.entry(path.get_ref()).or_insert_with(read) {
+                notes.add(def.file, path.span(), format!("`{path}` cannot be used: {cause}"));
+            }
+        }
+    }
+    let meshes = &meshes;
     let model = |(id, def): (&String, &super::read::Defined<super::defs::ModelDef>)| {
         let groups = vec![Group::default()];
         let mut builder =
-            Builder { definitions, colours, notes, groups, within: vec![id], count: 0 };
+            Builder { definitions, colours, meshes, notes, groups, within: vec![id], count: 0 };
         builder.parts(def.file, &def.parts, Place::default());
         let (low, high) = bounds(&builder.groups);
         let model = Model {
@@ -237,6 +260,7 @@ struct Place {
 struct Builder<'a, 'n, 'f> {
     definitions: &'a Definitions,
     colours: &'a BTreeMap<String, [u8; 3]>,
+    meshes: &'a BTreeMap<&'a String, Result<Arc<Mesh>, String>>,
     notes: &'n mut Notes<'f>,
     groups: Vec<Group>,
     /// The models being expanded, outermost first.
@@ -245,7 +269,7 @@ struct Builder<'a, 'n, 'f> {
 }
 
 impl<'a> Builder<'a, '_, '_> {
-    fn parts(&mut self, file: usize, parts: &'a [Spanned<PartDef>], place: Place) {
+    fn parts(&mut self, file: usize, parts: &'a [Written<PartDef>], place: Place) {
         for part in parts {
             for copy in 0..part.get_ref().count.unwrap_or(1) {
                 self.count += 1;
@@ -301,6 +325,11 @@ impl<'a> Builder<'a, '_, '_> {
         self.notes.expect_among(file, def.emit.as_ref(), "kind of particle", &PARTICLES);
         self.notes.expect_among(file, def.sound.as_ref(), "sound", &SOUNDS);
         let mut shapes = shapes(def);
+        if let Some(path) = &def.gltf {
+            let mesh = self.meshes[path.get_ref()].clone().unwrap_or_default();
+            self.count += mesh.corners.len() / CORNERS_TO_A_PART;
+            shapes.push(Shape::Mesh(mesh));
+        }
         match (shapes.pop(), shapes.is_empty(), &def.model) {
             (Some(Shape::Lathe { profile }), ..) if profile.len() < 2 => {
                 self.notes.add(file, span, "a lathe needs two points or more");
@@ -309,7 +338,7 @@ impl<'a> Builder<'a, '_, '_> {
                 self.notes.add(file, span, "a pipe needs two points or more");
             }
             (Some(shape), true, None) => {
-                let (colour_name, colour) = place.colour.unwrap_or((String::new(), [200; 3]));
+                let (colour_name, colour) = place.colour.unwrap_or((String::new(), if def.gltf.is_some() { [255; 3] } else { [200; 3] }));
                 let (transform, pattern, glow) = (place.transform, def.pattern, def.glow);
                 let part = Part { shape, transform, colour, colour_name, pattern, glow };
                 self.groups[place.group].parts.push(part);
@@ -318,7 +347,7 @@ impl<'a> Builder<'a, '_, '_> {
             _ => self.notes.add(
                 file,
                 span,
-                "a part needs exactly one of box, rod, ball, ring, lathe, pipe, text, screen, light, \
+                "a part needs exactly one of box, rod, ball, ring, lathe, pipe, gltf, text, screen, light, \
                  emit, sound and model",
             ),
         }

@@ -1,19 +1,32 @@
 //! A pack is a set of TOML files: built into the program, or found in a folder.
 
-use std::{borrow::Cow, fs, path::Path};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
 
 use super::{Problem, Problems};
 
-const MAX_PACK_BYTES: u64 = 16 << 20;
+pub const MAX_PACK_BYTES: u64 = 16 << 20;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pack {
     /// None for one that is built in.
     pub name: Option<String>,
     pub files: Vec<File>,
+    /// The other files that its TOML names, by their paths within it.
+    pub assets: BTreeMap<String, Bytes>,
+    /// Where to look for an asset that it does not yet have.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     /// As it appears in messages.
     pub name: String,
@@ -30,13 +43,18 @@ macro_rules! pack {
                 name: concat!("built-in/", $name, "/", $file).into(),
                 text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/content/", $file)).into(),
             }),+],
+            ..::std::default::Default::default()
         }
     };
 }
 
 impl Pack {
     pub fn of_one_file(name: &str, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: Some(name.into()), files: vec![File { name: name.into(), text: text.into() }] }
+        Self {
+            name: Some(name.into()),
+            files: vec![File { name: name.into(), text: text.into() }],
+            ..Self::default()
+        }
     }
 
     /// Every `.toml` file in `folder` and below it. Hidden files, which editors leave, are skipped.
@@ -58,8 +76,7 @@ impl Pack {
             }
             bytes += entry.metadata().map_or(0, |metadata| metadata.len());
             if bytes > MAX_PACK_BYTES {
-                let cause = format!("a pack can hold at most {} MiB", MAX_PACK_BYTES >> 20);
-                return Err(Problem::about(folder, cause).into());
+                return Err(Problem::about(folder, too_large()).into());
             }
             match fs::read_to_string(path) {
                 Ok(text) => {
@@ -80,16 +97,91 @@ impl Pack {
             .canonicalize()
             .ok()
             .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        if problems.is_empty() { Ok(Self { name, files }) } else { Err(Problems(problems)) }
+        if problems.is_empty() {
+            Ok(Self { name, files, assets: BTreeMap::new(), folder: Some(folder.into()) })
+        } else {
+            Err(Problems(problems))
+        }
     }
 }
 
-pub(super) fn digest(packs: &[&Pack]) -> [u8; 8] {
+/// Hands out a pack's assets, and keeps those that were asked for.
+pub(super) struct Shelf<'p> {
+    pack: Option<&'p Pack>,
+    used: BTreeMap<String, Bytes>,
+    /// The size of the pack with those.
+    bytes: u64,
+}
+
+impl<'p> Shelf<'p> {
+    pub fn of(pack: Option<&'p Pack>) -> Self {
+        let bytes =
+            pack.iter().flat_map(|pack| &pack.files).map(|file| file.text.len() as u64).sum();
+        Self { pack, used: BTreeMap::new(), bytes }
+    }
+
+    pub fn fetch(&mut self, path: &str) -> Result<Bytes, String> {
+        if let Some(bytes) = self.used.get(path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = match self.pack.map(|pack| (pack.assets.get(path), &pack.folder)) {
+            Some((Some(bytes), _)) => bytes.clone(),
+            Some((None, Some(folder))) => {
+                read_within(folder, path, MAX_PACK_BYTES.saturating_sub(self.bytes))?
+            }
+            _ => return Err(format!("the pack has no file `{path}`")),
+        };
+        self.bytes += bytes.len() as u64;
+        self.used.insert(path.into(), bytes.clone());
+        Ok(bytes)
+    }
+
+    pub fn into_shared(self) -> Option<Pack> {
+        let Pack { name, files, folder, .. } = self.pack?;
+        let own_name = |name: &str| {
+            let within =
+                folder.as_ref().and_then(|folder| Path::new(name).strip_prefix(folder).ok());
+            within.map_or(name.into(), |within| within.display().to_string())
+        };
+        let files =
+            files.iter().map(|file| File { name: own_name(&file.name), text: file.text.clone() });
+        Some(Pack { name: name.clone(), files: files.collect(), assets: self.used, folder: None })
+    }
+}
+
+/// A file of at most `room` bytes, which neither its name nor a link puts outside `folder`.
+fn read_within(folder: &Path, name: &str, room: u64) -> Result<Bytes, String> {
+    let outside = || format!("`{name}` is outside the pack");
+    let missing = |error: std::io::Error| format!("`{name}` cannot be read: {}", error.kind());
+    let (root, path) = (folder.canonicalize().map_err(missing)?, folder.join(name));
+    let path = match path.canonicalize() {
+        Ok(path) if path.starts_with(root) => path,
+        // The same words whether or not it is there, so that a pack learns nothing of what is outside.
+        Err(error) if Path::new(name).is_relative() && !name.contains("..") => {
+            return Err(missing(error));
+        }
+        _ => return Err(outside()),
+    };
+    match path.metadata().map_err(missing)? {
+        file if !file.is_file() => Err(format!("`{name}` is not a file")),
+        file if file.len() > room => Err(too_large()),
+        _ => Ok(fs::read(path).map_err(missing)?.into()),
+    }
+}
+
+fn too_large() -> String {
+    format!("a pack can hold at most {} MiB", MAX_PACK_BYTES >> 20)
+}
+
+pub(super) fn digest(packs: &[&Pack], shared: Option<&Pack>) -> [u8; 8] {
     let mut hasher = blake3::Hasher::new();
     for file in packs.iter().flat_map(|pack| &pack.files) {
         for line in file.text.trim_start_matches('\u{feff}').lines() {
             hasher.update(line.as_bytes()).update(b"\n");
         }
+    }
+    for bytes in shared.iter().flat_map(|pack| pack.assets.values()) {
+        hasher.update(bytes);
     }
     let mut digest = [0; 8];
     hasher.finalize_xof().fill(&mut digest);

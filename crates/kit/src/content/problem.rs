@@ -15,15 +15,17 @@ pub struct Problem {
     /// Line and column, both from 1. None when the whole file is at fault.
     pub position: Option<(usize, usize)>,
     pub cause: String,
+    /// The line, and under it a mark at the column. Empty when the whole file is at fault.
+    pub excerpt: String,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+#[error("{}", .0.iter().map(|problem| format!("{problem}{}", problem.excerpt)).collect::<Vec<_>>().join("\n"))]
 pub struct Problems(pub Vec<Problem>);
 
 impl Problem {
     pub(super) fn about(path: &Path, cause: String) -> Self {
-        Self { file: path.display().to_string(), position: None, cause }
+        Self { file: path.display().to_string(), position: None, cause, excerpt: String::new() }
     }
 }
 
@@ -42,13 +44,20 @@ impl fmt::Display for Problem {
     }
 }
 
+/// A file, an offset in it, and a cause.
+type Note = (usize, usize, String);
+
+/// How many characters of a long line are shown on each side of a problem.
+const CONTEXT: usize = 50;
+
 /// Collects problems while content loads. A file is known by its index.
 #[derive(Default)]
 pub(crate) struct Notes<'a> {
     pub files: Vec<&'a File>,
     /// Names whose definitions were too broken to read. A use of one is not a second mistake.
     pub unreadable: BTreeSet<String>,
-    problems: BTreeSet<(usize, usize, String)>,
+    problems: BTreeSet<Note>,
+    spoilers: BTreeSet<Note>,
 }
 
 impl Notes<'_> {
@@ -57,6 +66,15 @@ impl Notes<'_> {
         if !cause.is_empty() {
             self.problems.insert((file, span.start, cause));
         }
+    }
+
+    /// Notes what would spoil play, and does not stop the content from loading.
+    pub fn spoil(&mut self, file: usize, span: Range<usize>, cause: String) {
+        self.spoilers.insert((file, span.start, cause));
+    }
+
+    pub fn spoiler_count(&self) -> usize {
+        self.spoilers.len()
     }
 
     pub fn count(&self) -> usize {
@@ -94,17 +112,7 @@ impl Notes<'_> {
         if self.unreadable.contains(name) {
             return String::new();
         }
-        let nearest = known
-            .into_iter()
-            .map(|known| (strsim::damerau_levenshtein(name, known.as_ref()), known))
-            .filter(|(distance, _)| *distance <= 2.min(name.len() / 2))
-            .min_by_key(|(distance, _)| *distance);
-        match nearest {
-            Some((_, near)) => {
-                format!("there is no {kind} `{name}`; did you mean `{}`?", near.as_ref())
-            }
-            None => format!("there is no {kind} `{name}`"),
-        }
+        format!("there is no {kind} `{name}`{}", suggestion(name, known))
     }
 
     pub fn position(&self, file: usize, offset: usize) -> (usize, usize) {
@@ -114,13 +122,43 @@ impl Notes<'_> {
         (before.matches('\n').count() + 1, line.chars().count() + 1)
     }
 
-    pub fn finish(self) -> Result<(), Problems> {
-        let locate = |(file, offset, cause): &(usize, usize, String)| Problem {
+    fn locate(&self, (file, offset, cause): &Note) -> Problem {
+        let (line, column) = self.position(*file, *offset);
+        let text = self.files[*file]
+            .text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .nth(line - 1)
+            .unwrap_or_default();
+        let skipped = (column - 1).saturating_sub(CONTEXT);
+        let shown: String = text
+            .chars()
+            .skip(skipped)
+            .take(2 * CONTEXT)
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        let excerpt = format!("\n    {shown}\n    {:>1$}", '^', column - skipped);
+        Problem {
             file: self.files[*file].name.clone(),
-            position: Some(self.position(*file, *offset)),
+            position: Some((line, column)),
             cause: cause.clone(),
-        };
-        let problems: Vec<_> = self.problems.iter().map(locate).collect();
-        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+            excerpt,
+        }
     }
+
+    /// The spoilers, or if there is any problem, both.
+    pub fn finish(self) -> Result<Vec<Problem>, Problems> {
+        let all = self.problems.union(&self.spoilers).map(|note| self.locate(note)).collect();
+        if self.problems.is_empty() { Ok(all) } else { Err(Problems(all)) }
+    }
+}
+
+/// The end of a sentence that offers the known name nearest to a wrong one. Empty if none is near.
+pub(super) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let nearest = known
+        .into_iter()
+        .map(|known| (strsim::damerau_levenshtein(&name.to_lowercase(), known.as_ref()), known))
+        .filter(|(distance, _)| *distance <= 2.min(name.len() / 2))
+        .min_by_key(|(distance, _)| *distance);
+    nearest.map(|(_, near)| format!("; did you mean `{}`?", near.as_ref())).unwrap_or_default()
 }

@@ -16,6 +16,7 @@ use super::{
     cast::NpcDef,
     defs::{FileDef, ItemDef, LevelDef, ModelDef, RoomDef, Text, ThingDef},
     list::ListDef,
+    problem::suggestion,
     values::Colour,
 };
 
@@ -127,13 +128,7 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
             },
         };
         if !maimed.contains(&span) && !broken_lines.contains(&notes.position(file, span.start).0) {
-            notes.add(
-                file,
-                span.clone(),
-                cause
-                    .replace("unknown field", "unknown key")
-                    .replace("missing field", "missing key"),
-            );
+            notes.add(file, span.clone(), reword(&cause));
         }
         let mut cut = Cut { span, names: &mut notes.unreadable, maimed: &mut maimed };
         if !cut.table(root.get_mut(), 0..0) {
@@ -141,6 +136,24 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
         }
     }
     FileDef::default()
+}
+
+/// Serde's message in a designer's words, with a suggestion in place of the whole list of what is known.
+fn reword(cause: &str) -> String {
+    let cause = cause
+        .replace("unknown field", "unknown key")
+        .replace("missing field", "missing key")
+        .replace("unknown variant", "unknown word");
+    let Some((unknown, known)) =
+        cause.split_once(", expected ").filter(|_| cause.starts_with("unknown "))
+    else {
+        return cause;
+    };
+    let offer = suggestion(
+        unknown.split('`').nth(1).unwrap_or_default(),
+        known.split('`').skip(1).step_by(2),
+    );
+    if offer.is_empty() { cause } else { format!("{unknown}{offer}") }
 }
 
 fn find_wild_numbers(value: &Spanned<DeValue>, found: &mut Vec<Range<usize>>) {

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use bevy::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Weapon;
@@ -45,7 +46,7 @@ impl FromStr for Difficulty {
 }
 
 /// One number, or one for each difficulty.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 #[serde(expecting = "expected a number, or { easy = …, normal = …, hard = … }")]
 pub enum Scaled {
@@ -63,7 +64,7 @@ impl Scaled {
 }
 
 /// A number above zero.
-#[derive(Clone, Copy, Debug, Deref, Deserialize)]
+#[derive(Clone, Copy, Debug, Deref, Deserialize, JsonSchema)]
 #[serde(try_from = "f32")]
 pub struct Positive(pub(super) f32);
 
@@ -81,7 +82,7 @@ impl TryFrom<f32> for Positive {
 }
 
 /// sRGB, written `"#rrggbb"`.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Colour(pub [u8; 3]);
 
@@ -97,39 +98,49 @@ impl TryFrom<String> for Colour {
     }
 }
 
-/// The figures of the rules that every level shares, in metres and seconds. A level's `rules` table
-/// changes any of them.
-#[derive(Clone, Debug, Deserialize)]
+/// The figures of the rules that every level shares.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
+    /// Usually 3
     pub walk_speed: Positive,
+    /// Usually 5.2
     pub sprint_speed: Positive,
+    /// Usually 6
     pub sprint_seconds: Positive,
+    /// Usually 1.5
     pub crouch_speed: Positive,
+    /// Usually 0.7
     pub jump_height: Positive,
+    /// Usually 8
     pub throw_speed: Positive,
-    /// A use starts within this distance.
+    /// A use starts within this distance. Usually 2
     pub reach: Positive,
-    /// A hold is cancelled beyond this distance.
+    /// A hold is cancelled beyond this distance. Usually 2.5
     pub leash: Positive,
-    /// A hold is cancelled after this long with no input from its holder.
+    /// A hold is cancelled after this long with no input from its holder. Usually 0.25
     pub silence: Positive,
+    /// A lease lasts at least this long. Usually 0.25
     pub minimum_ownership: Positive,
+    /// Nobody can claim a thing for this long after a lease. Usually 0.5
     pub lockout: Positive,
+    /// Until a downed player returns at the entrance. Usually 45
     pub downed_seconds: Positive,
+    /// Usually 4
     pub revive_seconds: Positive,
-    /// The harm that a revived player gets up with.
+    /// The harm that a revived player gets up with. Usually 50
     pub revived_harm: f32,
-    /// Harm a second in a room whose hazard is 100.
+    /// Harm a second in a room whose hazard is 100. Usually 3
     pub hazard_harm: f32,
-    /// Harm lost each second out of danger.
+    /// Harm lost each second out of danger. Usually 0.3
     pub recovery: f32,
-    /// A player is in danger for this long after a blow.
+    /// A player is in danger for this long after a blow. Usually 5
     pub shaken: f32,
-    /// What a player fights with who holds no weapon.
+    /// What a player fights with who holds no weapon
     pub hands: Weapon,
-    /// How far a sprint and a call are heard.
+    /// How far a sprint is heard. Usually 9
     pub sprint_noise: f32,
+    /// How far a call is heard. Usually 7
     pub call_noise: f32,
     /// How far a voice carries to the crew, and how far NPCs hear the loudest.
     pub voice_range: f32,

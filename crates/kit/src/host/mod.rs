@@ -163,6 +163,7 @@ impl Host {
                         vitals::advance,
                         director::advance,
                         readouts::advance,
+                        roll::log_positions,
                     )
                         .chain()
                         .in_set(Phase::Shift),

@@ -25,6 +25,8 @@ use crate::{
 
 /// How long a player can be silent before what the shift needs drops from their hands.
 const ABSENT_AFTER: Tick = ticks(10.0);
+/// How often the log says where each player is, for heat maps.
+const POSITION_EVERY: Tick = ticks(2.0);
 /// How long a character is kept for its player.
 const KEPT_FOR: Tick = ticks(300.0);
 /// The most characters that are kept. The one that has waited longest makes room.
@@ -253,6 +255,23 @@ pub(super) fn clear_pockets(world: &mut World) {
     {
         world.despawn(entity);
     }
+}
+
+pub(super) fn log_positions(world: &mut World) {
+    let scene = scene(world);
+    if scene.level.is_lobby || !(scene.now - scene.stage.started).is_multiple_of(POSITION_EVERY) {
+        return;
+    }
+    let position = |(id, player): (Id, &Player)| Event::Position {
+        by: player.name.clone(),
+        at: ((scene.body(id).feet.xz() * 10.0).round() / 10.0).into(),
+    };
+    scene
+        .players()
+        .map(position)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|event| log(world, event));
 }
 
 pub(super) fn advance(world: &mut World, players: &mut QueryState<(&Id, &Intent)>) {

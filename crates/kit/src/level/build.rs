@@ -10,6 +10,7 @@ use super::{
     layout::{Layout, Site, Surveyor},
     post, script,
     space::Solid,
+    spoilers,
     wiring::Wiring,
 };
 use crate::{
@@ -182,6 +183,10 @@ impl<'a> Builder<'a, '_, '_> {
             mechanics,
         };
         self.check_walkable(&level);
+        // After a mistake, a condition may not be what was meant.
+        if self.wiring.notes.count() == mistakes_before && self.wiring.notes.unreadable.is_empty() {
+            spoilers::find(&level, def, &sites, self.content, self.wiring.notes);
+        }
         Some(level)
     }
 

@@ -3,14 +3,13 @@
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use bevy::prelude::*;
-use toml::Spanned;
 
 use super::{Door, Finish, Placed, Room};
 use crate::{
     Content,
     condition::Condition,
     content::{
-        Defined, Definitions, Model, Notes,
+        Defined, Definitions, Model, Notes, Written,
         defs::{DoorDef, FinishDef, PlacedDef, RoomDef, Text, ThingDef},
     },
 };
@@ -98,7 +97,7 @@ impl<'a> Surveyor<'a, '_, '_> {
     }
 
     /// Places a thing or a prop in the latest room.
-    fn furnish(&mut self, file: usize, def: &'a Spanned<PlacedDef>) {
+    fn furnish(&mut self, file: usize, def: &'a Written<PlacedDef>) {
         let (span, def, room) = (def.span(), def.get_ref(), self.layout.rooms.len() - 1);
         let (kinds, models) = (&self.definitions.thing, &self.content.models);
         let PlacedDef { is, id, wire, start, maybe, spared, .. } = def;
@@ -118,6 +117,18 @@ impl<'a> Surveyor<'a, '_, '_> {
             Transform::IDENTITY
         });
         let placed = Placed { model, transform, room, label: def.label.clone() };
+        let middle = placed.block().centre;
+        let own = &self.layout.rooms[room];
+        let is_within =
+            own.inside().contains(middle.xz()) && (-0.1..=own.height).contains(&middle.y);
+        // Scenery may be sunk into a wall on purpose.
+        if kind.is_some() && !is_within {
+            self.notes.spoil(
+                file,
+                span.clone(),
+                format!("the middle of `{is}` is inside a wall, the floor or the ceiling"),
+            );
+        }
         match kind {
             Some(kind) => {
                 let site = Site {
@@ -147,7 +158,7 @@ impl<'a> Surveyor<'a, '_, '_> {
         }
     }
 
-    pub fn add_door(&mut self, file: usize, def: &'a Spanned<DoorDef>) {
+    pub fn add_door(&mut self, file: usize, def: &'a Written<DoorDef>) {
         let (span, DoorDef { between, along, is, id, label, wire, start, maybe }) =
             (def.span(), def.get_ref());
         let Layout { rooms, room_ids, doors, sites, .. } = &self.layout;

@@ -9,7 +9,10 @@ use super::{
 use crate::{
     Content,
     condition::Condition,
-    content::defs::{RuleDef, Text, UseDef},
+    content::{
+        Written,
+        defs::{RuleDef, Text, UseDef},
+    },
     stage::Flags,
 };
 
@@ -151,7 +154,7 @@ impl Thing {
 
 impl Action {
     pub(super) fn of_use(
-        def: &toml::Spanned<UseDef>,
+        def: &Written<UseDef>,
         own: &Own,
         wiring: &mut Wiring,
         content: &Content,

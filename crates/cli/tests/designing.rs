@@ -1,0 +1,83 @@
+//! A designer's commands, run as a designer runs them.
+
+use std::{fs, path::Path, process::Command};
+
+/// Its exit status, and all that it printed.
+fn run(folder: &Path, line: &[&str]) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddshift-cli"));
+    let output =
+        command.args(line).current_dir(folder).env("ODDSHIFT_HOME", folder).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+#[test]
+fn a_new_pack_passes_its_check_is_won_by_bots_and_maps_where_they_went() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &[&str]| run(folder.path(), line);
+    assert_eq!(run(&["new", "café pack"]).0, 0);
+    assert_eq!(run(&["check", "café pack"]).0, 0);
+
+    let with_pack = |line: &str| {
+        run(&["--content", "café pack"].into_iter().chain(line.split(' ')).collect::<Vec<_>>())
+    };
+    let (status, table) = with_pack("sim cellar --seeds 1..2 --crew 2 --log-dir logs");
+    assert!(
+        status == 0 && table.contains("     2   100%") && table.ends_with("Won 2 of 2.\n"),
+        "{table}"
+    );
+    assert!(with_pack("sim cellar --seeds 1..2 --crew 1").1.contains("Lost: The landlord"));
+
+    assert_eq!(with_pack("map cellar -o plan.svg --heat logs"), (0, String::new()));
+    let plan = fs::read_to_string(folder.path().join("plan.svg")).unwrap();
+    let count = |class: &str| plan.matches(&format!("class=\"{class}\"")).count();
+    // Each kind of mark is also in the key.
+    assert_eq!(
+        [count("room"), count("door"), count("lock"), count("thing"), count("item")],
+        [3, 2, 2, 6, 2]
+    );
+    assert!(count("heat") > 5 && plan.contains("Boiler Room"));
+    assert!(
+        with_pack("map reactor -o plan.svg --heat logs")
+            .1
+            .contains("has no log of the shift `reactor`")
+    );
+}
+
+#[test]
+fn new_never_writes_over_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("rooms.toml"), "# mine").unwrap();
+    let (status, said) = run(folder.path(), &["new", "."]);
+    assert!(status == 1 && said.contains("already has a rooms.toml"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("rooms.toml")).unwrap(), "# mine");
+}
+
+#[test]
+fn check_fails_on_what_would_spoil_play() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &["new", "."]);
+    let shift = folder.path().join("shift.toml");
+    fs::write(&shift, fs::read_to_string(&shift).unwrap().replace("\nitems =", "\n# items ="))
+        .unwrap();
+    let (status, said) = run(folder.path(), &["check", "."]);
+    assert!(status == 1 && said.contains("this needs a `spanner`, which never appears"), "{said}");
+}
+
+#[test]
+fn the_reference_page_is_the_one_that_the_loaders_types_give() {
+    let (_, page) = run(Path::new(env!("CARGO_TARGET_TMPDIR")), &["schema", "--reference"]);
+    assert!(
+        page == include_str!("../../../docs/reference.md"),
+        "run: oddshift-cli schema --reference > docs/reference.md"
+    );
+}
+
+#[test]
+fn completions_know_the_commands() {
+    let (status, script) = run(Path::new(env!("CARGO_TARGET_TMPDIR")), &["completions", "bash"]);
+    assert!(status == 0 && script.contains("worksheet") && script.contains("--log-dir"));
+}
