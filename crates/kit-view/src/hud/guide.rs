@@ -13,6 +13,8 @@ use oddshift_kit::{
 use super::Phase;
 
 const THINK_EVERY: Tick = ticks(0.3);
+/// With no objective done for this long, the way is marked.
+const STUCK_AFTER: Tick = ticks(90.0);
 /// How many metres nearer an objective counts for being the one at hand, so that the hint stays put.
 const LOYALTY: f32 = 8.0;
 /// And for the player's carrying what it needs, or holding a part of it.
@@ -25,7 +27,9 @@ pub struct Guide {
     pub at_hand: Option<usize>,
     /// The objective that was done last, and when this player saw that.
     pub last_done: Option<(usize, Tick)>,
-    /// Only in a lobby and on easy.
+    /// When the last objective was done, or else when this player arrived.
+    progressed: Tick,
+    /// Only in a lobby, on easy, and for a crew that is stuck.
     pub waypoint: Option<Waypoint>,
     /// The room with the map of the level, if it has one.
     pub map_room: Option<usize>,
@@ -63,9 +67,14 @@ fn think(client: Option<Res<Client>>, mut guide: ResMut<Guide>) {
     let ways = open.iter().filter_map(|index| way(&scene, me, *index, &objectives[*index]));
     let cost = |way: &Way| cost(&scene, me, way, guide.at_hand);
     let best = ways.min_by(|a, b| cost(a).total_cmp(&cost(b)));
-    let is_guided = scene.level.is_lobby || scene.stage.difficulty == Difficulty::Easy;
+    let progressed =
+        if done.is_some() || guide.thought.is_none() { scene.now } else { guide.progressed };
+    let is_guided = scene.level.is_lobby
+        || scene.stage.difficulty == Difficulty::Easy
+        || scene.now.saturating_sub(progressed) >= STUCK_AFTER;
     *guide = Guide {
         thought: Some((scene.stage_id, scene.now)),
+        progressed,
         at_hand: best.as_ref().map(|way| way.objective).or(open.first().copied()),
         last_done: done.map(|index| (*index, scene.now)).or(guide.last_done),
         waypoint: best.filter(|_| is_guided).and_then(|way| waypoint(&scene, &way)),
@@ -169,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn a_shift_has_a_hint_at_hand_but_marks_the_way_only_on_easy() {
+    fn a_shift_has_a_hint_at_hand_but_marks_the_way_only_on_easy_or_when_stuck() {
         for difficulty in Difficulty::ALL {
             let mut app = App::new();
             app.add_plugins(plugin).insert_resource(arrive(Some("reactor"), difficulty));
@@ -178,6 +187,10 @@ mod tests {
             let guide = app.world().resource::<Guide>();
             assert!(guide.at_hand.is_some() && guide.map_room.is_some());
             assert_eq!(guide.waypoint.is_some(), difficulty == Difficulty::Easy);
+
+            (0..STUCK_AFTER).for_each(|_| app.world_mut().resource_mut::<Client>().tick());
+            app.update();
+            assert!(app.world().resource::<Guide>().waypoint.is_some());
         }
     }
 }

@@ -10,6 +10,7 @@ mod crew;
 mod fight;
 mod grain;
 mod guide;
+mod lessons;
 mod markers;
 mod objectives;
 mod panel;
@@ -57,6 +58,7 @@ pub(crate) fn plugin(app: &mut App) {
     let panels = (
         refresh::<objectives::Objectives>,
         refresh::<crew::Crew>,
+        refresh::<lessons::Lessons>,
         refresh::<Bulletins>,
         refresh::<captions::Noises>,
         refresh::<captions::Briefing>,
@@ -92,6 +94,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((
             style::plugin,
             guide::plugin,
+            lessons::plugin,
             captions::plugin,
             photos::plugin,
             quotes::plugin,
@@ -126,7 +129,10 @@ fn lay_out(mut commands: Commands) {
                 (slot::<quotes::Quotes>(), tips::Outranks)
             ]
         ),
-        (Node { right: edge, top: edge, ..end() }, children![slot::<crew::Crew>()]),
+        (
+            Node { right: edge, top: edge, ..end() },
+            children![slot::<crew::Crew>(), slot::<lessons::Lessons>()]
+        ),
         (
             Node { top: edge, ..middle() },
             children![

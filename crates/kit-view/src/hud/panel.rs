@@ -9,8 +9,8 @@ use oddshift_kit::{
 };
 
 use super::{
-    Bulletins, MenuTip, captions::Arrival, guide::Guide, quotes::ReadOut, report::Dismissed,
-    style::PAPER,
+    Bulletins, MenuTip, captions::Arrival, guide::Guide, lessons::Lessons, quotes::ReadOut,
+    report::Dismissed, style::PAPER,
 };
 use crate::{
     Preferences, SEAT_COLOURS, Talking,
@@ -32,6 +32,7 @@ pub struct Seen<'a> {
     pub scene: Scene<'a>,
     pub me: Id,
     pub guide: &'a Guide,
+    pub lessons: &'a Lessons,
     pub menu_tip: Option<&'static str>,
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
@@ -53,6 +54,7 @@ pub struct Seen<'a> {
 pub struct Sources<'w> {
     client: Option<Res<'w, Client>>,
     guide: Res<'w, Guide>,
+    lessons: Res<'w, Lessons>,
     menu_tip: Res<'w, MenuTip>,
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
@@ -76,6 +78,7 @@ impl Sources<'_> {
             scene,
             me,
             guide: &self.guide,
+            lessons: &self.lessons,
             menu_tip: self.menu_tip.0,
             bulletins: &self.bulletins,
             earshot: &self.earshot,

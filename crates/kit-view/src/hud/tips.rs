@@ -40,8 +40,12 @@ impl Panel for Tips {
             } else {
                 tip(&Action::WALK, say("tip_walk_and_look"));
             }
+        }
+        // The office has a checklist for these.
+        if is_learning && !scene.level.is_lobby {
             tip(&[Action::Sprint], Action::Sprint.label());
-            tip(&[Action::Jump], Action::Jump.label());
+            tip(&[Action::Ping], say("tip_ping"));
+            tip(&[Action::Photo], say("photo_take"));
         }
         let is_armed = scene.hand(seen.me).and_then(|item| scene.item_kind(item)?.weapon).is_some();
         let is_set_upon = scene
@@ -59,12 +63,10 @@ impl Panel for Tips {
             tip(&Action::POCKETS, say("tip_pocket"));
         }
         if is_learning {
-            tip(&[Action::Ping], say("tip_ping"));
             tip(&[Action::Wheel], say("tip_wheel"));
             if scene.players().any(|(id, player)| id != seen.me && !player.bot) {
                 tip(&[Action::Talk, Action::Chat], say("tip_talk"));
             }
-            tip(&[Action::Photo], say("photo_take"));
             tip(&[Action::Menu], seen.menu_tip.map_or(say("tip_menu"), say));
         }
         tips.extend(photos::tips(seen).into_iter().map(|(action, does)| (vec![action], does)));
