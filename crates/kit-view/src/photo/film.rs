@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn strokes_one_pixel_wide_survive_in_a_plain_frame() {
-        let is_ink = |at: u32| (at % SIZE.x).is_multiple_of(3) && (300..360).contains(&(at / SIZE.x));
+        let is_ink =
+            |at: u32| (at % SIZE.x).is_multiple_of(3) && (300..360).contains(&(at / SIZE.x));
         let grey = |at| if is_ink(at) { 20 } else { 230 };
         let rgba = Vec::from_iter((0..SIZE.element_product()).flat_map(|at| [grey(at); 4]));
         let pixels = developed(rgba);

@@ -142,8 +142,9 @@ pub struct Rules {
     pub sprint_noise: f32,
     /// How far a call is heard. Usually 7
     pub call_noise: f32,
-    /// How far a voice carries to the crew, and how far NPCs hear the loudest.
+    /// How far a voice carries to the crew. Usually 20
     pub voice_range: f32,
+    /// How far NPCs hear the loudest voice. Usually 14
     pub voice_noise: f32,
 }
 
