@@ -154,7 +154,7 @@ pub fn go(world: &mut World, from: Entity, way: Lean) {
 }
 
 /// What opens takes the focus, what closes gives it back, and a button that is drawn anew keeps it.
-fn keep(world: &mut World) {
+pub fn keep(world: &mut World) {
     let (stops, focus) = (stops(world), world.resource::<InputFocus>().get());
     let Some(foremost) = stops.iter().rfind(|stop| stop.is_foremost) else { return };
     let mut memory = world.resource_mut::<Memory>();

@@ -121,6 +121,8 @@ fn obey(world: &mut World) {
         (Screen::Menu, None) if is_menu_key => show(world, Screen::Playing),
         (_, Some(Nudge::Back)) => choose(world, Choice::Back),
         (_, Some(nudge)) => {
+            // A click on nothing may have taken the focus away since the last frame.
+            focus::keep(world);
             if let Some(focused) = Focused::find(world) {
                 act(world, focused, nudge, switch);
             }
