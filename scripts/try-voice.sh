@@ -82,6 +82,8 @@ EOF
     start pulse env HOME="$scratch" XDG_RUNTIME_DIR="$scratch" DBUS_SESSION_BUS_ADDRESS=disabled: pulseaudio -n \
         --file="$scratch/pulse.pa" --exit-idle-time=-1 --use-pid-file=no --realtime=no --high-priority=no
     await pactl get-source-volume microphone
+    # As a desktop runs it. Otherwise the games' drawing starves it, and it breaks every sound up.
+    chrt --all-tasks --fifo --pid 10 "${started[-1]}" || say "The sound server has no real-time priority, so expect gaps."
     espeak-ng -w "$scratch/speech.wav" "Go to the turbine hall, and hold the red lever while I turn the valve."
 }
 
@@ -234,9 +236,9 @@ places() {
     hear radio
     keys bo keydown g sleep 0.5 keyup g sleep 1
     hear beyond
-    bo_walks_west_to 16
+    bo_walks_west_to 18
     hear far
-    bo_walks_west_to 8.5
+    bo_walks_west_to 9.5
     hear near
     door=$(sees 'first(.things[] | select(.tags | index("door"))).id')
     uses eve "$door"

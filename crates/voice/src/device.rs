@@ -97,11 +97,11 @@ pub fn keep<K: PartialEq>(
                     tell(Health::Working);
                 }
             }
+            // Closing a device that has gone can take long, so the news comes first.
+            tell(trouble);
             drop(stream);
-            // One that only stumbled is back at the first try, and nobody need be told.
             let failed_at = Instant::now();
             while !has_worked && failed_at.elapsed() < RETRY_AFTER {
-                tell(trouble);
                 if !wait() {
                     break 'chosen;
                 }

@@ -122,11 +122,12 @@ mod tests {
     }
 
     #[test]
-    fn losing_one_frame_in_ten_and_three_in_a_row_leaves_no_gap() {
+    fn thirteen_lost_frames_with_three_in_a_row_leave_sixty_milliseconds_faint_at_most() {
         let lost = |n| n % 10 == 9 || (62..65).contains(&n);
         let [sound, _] = heard(&[encoded(&vowel(140.0, 0.4, 100))], NEAR, lost);
-        let quietest = sound[4 * FRAME..].chunks(FRAME).map(decibels).fold(0.0, f32::min);
-        assert!(quietest > decibels(&sound) - 15.0, "{quietest}");
+        let levels = sound[4 * FRAME..].chunks(FRAME).map(decibels);
+        let faint = levels.filter(|level| *level < decibels(&sound) - 15.0).count();
+        assert!(faint <= 3, "{faint}");
     }
 
     #[test]

@@ -54,14 +54,10 @@ impl Panel for Chat {
         ui.spawn(card(node)).with_children(|ui| {
             for (by, colour, words) in &self.0 {
                 // Apart from the name, so that writing from right to left cannot wrap round it.
-                let line = Node {
-                    flex_wrap: FlexWrap::Wrap,
-                    flex_shrink: 0.0,
-                    max_width: px(CHAT_WIDTH),
-                    ..row(6.0)
-                };
+                let line = Node { align_items: AlignItems::Start, flex_shrink: 0.0, ..row(6.0) };
+                let by = (bold(by, 13.0, *colour), TextLayout::no_wrap());
                 let words = (text(words, 13.0, PAPER), breakable(), wrapped(CHAT_WIDTH));
-                ui.spawn((line, children![bold(by, 13.0, *colour), words]));
+                ui.spawn((line, children![by, words]));
             }
         });
     }
