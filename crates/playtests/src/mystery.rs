@@ -11,7 +11,7 @@ use oddshift_kit::{
     Client,
     client::Introduction,
     journal::{Entry, Event},
-    link::{Bytes, Ending, Lane, Link, PeerKey, Route},
+    link::{Bytes, Ending, Hotline, Lane, Link, PeerKey, Route},
     photo::Edit,
     stage::{Flags, Sign},
 };
@@ -46,6 +46,9 @@ impl Link for Tapped {
     }
     fn route(&self) -> Route {
         self.0.route()
+    }
+    fn hotline(&self) -> Arc<dyn Hotline> {
+        self.0.hotline()
     }
     fn ended(&self) -> Option<Ending> {
         self.0.ended()
