@@ -206,7 +206,7 @@ fn assert_fails(arguments: &str, status: i32, cause: &str) {
 
 #[test]
 fn wrong_usage_exits_with_2() {
-    assert_fails("--solo moon", 2, "The shifts are: reactor");
+    assert_fails("--solo moon", 2, "The shifts are: mystery, reactor, school");
     assert_fails("--solo office --bots 8", 2, "no seat");
     assert_fails("--solo office --host", 2, "cannot be used with");
     assert_fails("--continue --seed 1", 2, "cannot be used with");

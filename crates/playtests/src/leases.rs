@@ -32,13 +32,14 @@ fn of_two_who_grab_one_valve_on_the_same_tick_one_has_it_and_the_other_is_told_w
 #[test]
 fn of_two_who_grab_one_item_on_the_same_tick_one_has_it_and_nothing_is_duplicated() {
     let mut game = Playtest::office();
+    let stocked = game.scene().items().count();
     let (winner, loser) = contest(&mut game, "crowbar");
 
     assert_eq!(game.told(loser), format!("{winner} is using this"));
     game.wait(2.0);
     assert_eq!(game.state("crowbar"), ItemState::Held { by: game.id(winner) });
     for name in ["ada", "bo"] {
-        assert_eq!(game.seen_by(name).items().count(), 1);
+        assert_eq!(game.seen_by(name).items().count(), stocked);
         assert_eq!(game.seen_by(name).hand(game.id(loser)), None);
     }
 }

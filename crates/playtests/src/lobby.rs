@@ -48,7 +48,7 @@ fn a_late_joiner_sees_doors_valves_faults_and_items_as_the_others_do() {
 #[test]
 fn the_fiftieth_shift_in_one_lobby_works_like_the_first_and_nothing_is_left_over() {
     let mut game = Playtest::office();
-    let mut first = None;
+    let (mut first, stocked) = (None, game.scene().items().count());
     for _ in 0..50 {
         game = game.starting("reactor", 7);
         let entities = game.lobby.host.world().entities().count_spawned();
@@ -61,7 +61,7 @@ fn the_fiftieth_shift_in_one_lobby_works_like_the_first_and_nothing_is_left_over
         game.player("ada").go_to("bo").press("bo").wait(0.5);
         game.lobby.host.return_to_lobby();
         game.wait(0.3);
-        assert_eq!(game.seen_by("ada").items().count(), 1);
+        assert_eq!(game.seen_by("ada").items().count(), stocked);
     }
 }
 
@@ -70,13 +70,13 @@ fn the_job_board_takes_the_crew_to_the_shift_and_difficulty_that_it_shows() {
     let mut game = Playtest::office();
     game.player("ada").tap("next_job").tap("difficulty");
     let card = game.seen_by("bo").get::<Sign>(game.id("job_board")).unwrap().0.clone();
-    assert!(card.starts_with("Reactor\n") && card.ends_with("Difficulty: hard."), "{card}");
+    assert!(card.starts_with("School\n") && card.ends_with("Difficulty: hard."), "{card}");
 
     game.player("ada").go_to("job_board").hold("job_board", 2.0).wait(0.3);
     let seen = game.seen_by("bo");
     assert_eq!(
         (seen.level.id.as_str(), seen.stage.difficulty, seen.crew()),
-        ("reactor", Difficulty::Hard, 2)
+        ("school", Difficulty::Hard, 2)
     );
 }
 

@@ -9,8 +9,10 @@ name = "Key"
 model = "crowbar"
 tags = ["vault_key"]
 
+[model.vault_door]
+parts = [{ box = [1.6, 2.3, 0.1], at = [0, 1.15, 0] }]
+
 [thing.vault_door]
-model = "door"
 use = [{ when = "not on", needs = "vault_key", toggle = 1, then = "on", prompt = "Unlock" }]
 
 [shift.vault]

@@ -72,7 +72,10 @@ fn missing_tool(
         .iter()
         .filter(|action| prospects.applies(action))
         .filter_map(|action| action.needs.as_ref());
-    let tag = &needs.into_iter().find(|need| !prospects.has(content, &need.tag))?.tag;
+    // A tag that no item has is already a mistake.
+    let exists = |tag: &&String| content.items.iter().any(|item| item.has_tag(tag));
+    let tag =
+        needs.map(|need| &need.tag).filter(exists).find(|tag| !prospects.has(content, tag))?;
     let has_tag = |kind: u16| content.items[usize::from(kind)].has_tag(tag);
     let stocked =
         level.stock.iter().filter(|stock| has_tag(stock.kind)).flat_map(|stock| &stock.places);
