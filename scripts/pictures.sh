@@ -22,5 +22,5 @@ picture() {
 }
 
 picture reactor --rooms core --views 1 --crew 2 --hold crowbar --broken pipe
-picture school --rooms maths --views 1 --hold school_ruler --npcs maths_teacher:swing,maths_monitors:angry
+picture school --rooms maths --views 1 --hold school_ruler --npcs science_teacher:swing,science_monitors:angry
 picture mystery --rooms gallery --views 1 --npcs murderer:swipe
