@@ -117,18 +117,6 @@ impl<'a> Surveyor<'a, '_, '_> {
             Transform::IDENTITY
         });
         let placed = Placed { model, transform, room, label: def.label.clone() };
-        let middle = placed.block().centre;
-        let own = &self.layout.rooms[room];
-        let is_within =
-            own.inside().contains(middle.xz()) && (-0.1..=own.height).contains(&middle.y);
-        // Scenery may be sunk into a wall on purpose.
-        if kind.is_some() && !is_within {
-            self.notes.spoil(
-                file,
-                span.clone(),
-                format!("the middle of `{is}` is inside a wall, the floor or the ceiling"),
-            );
-        }
         match kind {
             Some(kind) => {
                 let site = Site {

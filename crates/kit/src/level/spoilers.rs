@@ -1,7 +1,9 @@
 //! Finds what would spoil play in a level that loads: a key behind its own door, a tool that never
 //! appears, a signal that nothing emits. Each is reported where it starts, and not where it leads.
 
-use super::{Level, Source, layout::Site, prospects::Prospects};
+use bevy::math::Vec3Swizzles;
+
+use super::{Level, Placed, Source, layout::Site, prospects::Prospects};
 use crate::{
     Content,
     condition::{Condition, Fact},
@@ -16,6 +18,11 @@ pub(super) fn find(
     content: &Content,
     notes: &mut Notes,
 ) {
+    for site in sites.iter().filter(|site| site.door.is_none() && is_buried(level, &site.placed)) {
+        let cause =
+            format!("the middle of `{}` is inside a wall, the floor or the ceiling", site.is);
+        notes.spoil(site.file, site.span.clone(), cause);
+    }
     // What a mechanic does to things and items is in no file.
     if content
         .mechanics
@@ -58,6 +65,12 @@ pub(super) fn find(
             "nothing that the crew can do makes this true, so the shift cannot be won".into(),
         );
     }
+}
+
+/// Only things are asked this, as scenery may be sunk into a wall on purpose.
+fn is_buried(level: &Level, placed: &Placed) -> bool {
+    let (room, middle) = (&level.rooms[placed.room], placed.block().centre);
+    !(room.inside().contains(middle.xz()) && (-0.1..=room.height).contains(&middle.y))
 }
 
 fn missing_tool(
