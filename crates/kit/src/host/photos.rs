@@ -43,8 +43,8 @@ pub(super) fn shoot(world: &mut World, player: Id, shot: Option<Shot>) {
 }
 
 pub(super) fn create(world: &mut World, photo: Photo, state: ItemState, by: Option<Id>) -> Id {
-    let kind = scene(world).content.items.iter().position(|kind| kind.id == photo::KIND);
-    let id = items::create(world, kind.expect("the kit's content has photos") as u16, state, by);
+    let kind = scene(world).content.item(photo::KIND);
+    let id = items::create(world, kind.expect("the kit's content has photos"), state, by);
     world.put(id, Some(photo));
     id
 }
