@@ -2,28 +2,15 @@
 
 use bevy::prelude::*;
 use oddshift_game::{
-    Setup, find_shift,
+    Setup,
     sim::{Played, Sim, Trial},
 };
 use oddshift_kit::{item::ItemState, journal::Event, stage::Flags};
 
-use crate::playtest::{BAD_LINK, CONTENT, Playtest};
+use crate::playtest::{BAD_LINK, CONTENT, Playtest, trial};
 
 fn ada_and_a_bot(shift: &str) -> Playtest {
     Playtest::new(Setup { bots: Some(1), ..default() }).with_players(&["ada"]).starting(shift, 1)
-}
-
-fn trial(crew: usize, seed: u64) -> Trial {
-    let level = find_shift(&CONTENT, "reactor").unwrap();
-    Trial {
-        level,
-        difficulty: default(),
-        seed,
-        crew,
-        idle: false,
-        churn: false,
-        conditions: default(),
-    }
 }
 
 fn play(trial: Trial) -> Played {
@@ -36,7 +23,7 @@ fn play(trial: Trial) -> Played {
 #[test]
 fn crews_of_two_four_and_eight_win_with_the_heat_high() {
     for (crew, seed) in [(2, 1), (2, 2), (4, 3), (8, 4)] {
-        let report = play(trial(crew, seed)).report.unwrap();
+        let report = play(trial("reactor", crew, seed)).report.unwrap();
         assert!(report.won && (60..=95).contains(&report.peaks["Heat"]), "crew {crew}: {report:?}");
         assert!(report.repairs > 0 && report.crew.len() == crew);
     }
@@ -44,7 +31,7 @@ fn crews_of_two_four_and_eight_win_with_the_heat_high() {
 
 #[test]
 fn bots_win_over_a_bad_link_while_dropping_out_and_a_seed_gives_the_same_digest_twice() {
-    let stormy = Trial { churn: true, conditions: BAD_LINK, ..trial(4, 5) };
+    let stormy = Trial { churn: true, conditions: BAD_LINK, ..trial("reactor", 4, 5) };
     let played = play(stormy);
     assert_eq!(played.outcome(), "won");
     assert_eq!(played.digest, play(stormy).digest);
@@ -52,7 +39,7 @@ fn bots_win_over_a_bad_link_while_dropping_out_and_a_seed_gives_the_same_digest_
 
 #[test]
 fn idle_bots_lose_in_about_five_minutes_and_another_seed_gives_another_digest() {
-    let played = [1, 2].map(|seed| play(Trial { idle: true, ..trial(2, seed) }));
+    let played = [1, 2].map(|seed| play(Trial { idle: true, ..trial("reactor", 2, seed) }));
     assert!(
         played
             .iter()
@@ -65,7 +52,7 @@ fn idle_bots_lose_in_about_five_minutes_and_another_seed_gives_another_digest() 
 
 #[test]
 fn one_bot_alone_keeps_up_with_the_faults_and_still_loses_in_overtime() {
-    let played = play(trial(1, 1));
+    let played = play(trial("reactor", 1, 1));
     assert!(
         played.outcome() == "lost" && (1080.0..1350.0).contains(&played.shift_seconds),
         "{played:?}"

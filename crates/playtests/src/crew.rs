@@ -21,7 +21,7 @@ use oddshift_kit::{
     photo::Jpeg,
 };
 
-use crate::playtest::{CONTENT, Lossy};
+use crate::{playtest::CONTENT, tap::lossy};
 
 pub const LINK: Conditions = Conditions { round_trip_ms: 80.0, jitter_ms: 10.0, loss_percent: 1.0 };
 
@@ -93,7 +93,7 @@ impl Network for Phone {
         let deaf = Arc::<AtomicU32>::default();
         self.deaf.lock().unwrap().clone_from(&deaf);
         let desk = self.exchange.lock().unwrap().get(ticket).cloned().ok_or(Ending::WrongTicket)?;
-        if let Err(unanswered) = desk.send(Box::new(Lossy(near, deaf))) {
+        if let Err(unanswered) = desk.send(lossy(near, deaf)) {
             far.close(Ending::Unreachable);
             drop(unanswered);
         }

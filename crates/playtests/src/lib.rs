@@ -6,6 +6,7 @@ mod crew;
 mod mystery_house;
 mod npcs;
 mod playtest;
+mod tap;
 
 mod bots;
 mod content;

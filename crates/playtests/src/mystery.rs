@@ -11,7 +11,7 @@ use oddshift_kit::{
     Client,
     client::Introduction,
     journal::{Entry, Event},
-    link::{Bytes, Ending, Hotline, Lane, Link, PeerKey, Route},
+    link::PeerKey,
     photo::Edit,
     stage::{Flags, Sign},
 };
@@ -21,45 +21,14 @@ use crate::{
     camera,
     mystery_house::{BLINDFOLD, case_of, house},
     playtest::{CONTENT, Playtest},
+    tap::recorded,
 };
-
-/// A link that keeps all that it receives.
-struct Tapped(Box<dyn Link>, Arc<Mutex<Vec<u8>>>);
-
-impl Link for Tapped {
-    fn receive(&mut self) -> Vec<Bytes> {
-        let messages = self.0.receive();
-        self.1.lock().unwrap().extend(messages.iter().flatten());
-        messages
-    }
-    fn send(&mut self, lane: Lane, message: Bytes) {
-        self.0.send(lane, message);
-    }
-    fn max_unreliable(&self) -> usize {
-        self.0.max_unreliable()
-    }
-    fn close(&mut self, why: Ending) {
-        self.0.close(why);
-    }
-    fn peer(&self) -> PeerKey {
-        self.0.peer()
-    }
-    fn route(&self) -> Route {
-        self.0.route()
-    }
-    fn hotline(&self) -> Arc<dyn Hotline> {
-        self.0.hotline()
-    }
-    fn ended(&self) -> Option<Ending> {
-        self.0.ended()
-    }
-}
 
 /// All that Cy receives, who joins and stands by the van.
 fn tap(game: &mut Playtest) -> impl Fn() -> Vec<u8> + use<> {
     let received = Arc::<Mutex<Vec<u8>>>::default();
-    let link = Tapped(game.lobby.connect(PeerKey::named("cy"), default()), received.clone());
-    game.seat("cy", Client::new(BLINDFOLD.clone(), Box::new(link), Introduction::person("cy")));
+    let link = recorded(game.lobby.connect(PeerKey::named("cy"), default()), received.clone());
+    game.seat("cy", Client::new(BLINDFOLD.clone(), link, Introduction::person("cy")));
     move || received.lock().unwrap().clone()
 }
 

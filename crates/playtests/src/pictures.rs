@@ -14,7 +14,7 @@ use oddshift_kit::{
     content::Pack,
     host::{self, report_mut},
     input::Verb,
-    link::{Bytes, Conditions, Ending, Hotline, Lane, Link, MAX_MESSAGE_BYTES, PeerKey, Route},
+    link::{Bytes, Conditions, Ending, Lane, Link, MAX_MESSAGE_BYTES, PeerKey},
     photo::{Edit, Jpeg, MAX_PHOTOS},
     report::{Line, Report},
 };
@@ -23,9 +23,10 @@ use crate::{
     camera::{picture, shows},
     crew::Crew,
     playtest::{BAD_LINK, CONTENT, Playtest},
+    tap::tapped,
 };
 
-/// What has passed through a [`Tap`].
+/// What has passed through a [`metered`] link.
 #[derive(Default)]
 struct Meter {
     bulk_sent: usize,
@@ -34,50 +35,26 @@ struct Meter {
     spoils: bool,
 }
 
-struct Tap(Box<dyn Link>, Arc<Mutex<Meter>>);
-
-impl Link for Tap {
-    fn send(&mut self, lane: Lane, message: Bytes) {
-        let (mut meter, mut message) = (self.1.lock().unwrap(), message.to_vec());
+fn metered(link: Box<dyn Link>, meter: &Arc<Mutex<Meter>>) -> Box<dyn Link> {
+    let (out, back) = (meter.clone(), meter.clone());
+    let sending = move |lane, message: Bytes| {
+        let (mut meter, mut message) = (out.lock().unwrap(), message.to_vec());
         meter.all += message.len();
         meter.bulk_sent += if lane == Lane::Bulk { message.len() } else { 0 };
         if lane == Lane::Bulk && meter.spoils && message.len() > 900 {
             message[800] ^= 1;
         }
-        self.0.send(lane, message.into());
-    }
-    fn receive(&mut self) -> Vec<Bytes> {
-        let messages = self.0.receive();
-        self.1.lock().unwrap().all += messages.iter().map(Bytes::len).sum::<usize>();
-        messages
-    }
-    fn max_unreliable(&self) -> usize {
-        self.0.max_unreliable()
-    }
-    fn close(&mut self, why: Ending) {
-        self.0.close(why);
-    }
-    fn peer(&self) -> PeerKey {
-        self.0.peer()
-    }
-    fn route(&self) -> Route {
-        self.0.route()
-    }
-    fn hotline(&self) -> Arc<dyn Hotline> {
-        self.0.hotline()
-    }
-    fn ended(&self) -> Option<Ending> {
-        self.0.ended()
-    }
+        Some(message.into())
+    };
+    tapped(link, sending, move |message| back.lock().unwrap().all += message.len())
 }
 
 impl Playtest {
     /// Joins, or rejoins as a session does, through a tap.
     fn join_tapped(&mut self, name: &str) -> Arc<Mutex<Meter>> {
         let meter = Arc::default();
-        let link =
-            Tap(self.lobby.connect(PeerKey::named(name), self.conditions), Arc::clone(&meter));
-        self.seat(name, Client::new(CONTENT.clone(), Box::new(link), Introduction::person(name)));
+        let link = metered(self.lobby.connect(PeerKey::named(name), self.conditions), &meter);
+        self.seat(name, Client::new(CONTENT.clone(), link, Introduction::person(name)));
         meter
     }
 

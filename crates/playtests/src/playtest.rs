@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use bevy::prelude::*;
-use oddshift_game::{Lobby, Setup, find_shift, load_with};
+use oddshift_game::{Lobby, Setup, find_shift, load_with, sim::Trial};
 use oddshift_kit::{
     Client, Content, Id, Scene,
     bot::{Going, Pilot, Step},
@@ -17,10 +17,12 @@ use oddshift_kit::{
     input::{Controls, Look, Verb},
     item::{Item, ItemState},
     journal::{Entry, Event},
-    link::{Bytes, Conditions, Ending, Hotline, Lane, Link, PeerKey, Route},
+    link::{Conditions, Ending, PeerKey},
     pack,
     stage::Flags,
 };
+
+use crate::tap::lossy;
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
     load_with(Some(pack!("tests": "proving_ground.toml", "yard.toml")))
@@ -29,6 +31,20 @@ pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
 
 pub const BAD_LINK: Conditions =
     Conditions { round_trip_ms: 150.0, jitter_ms: 20.0, loss_percent: 5.0 };
+
+/// Bots at work on normal, over perfect links.
+pub fn trial(shift: &str, crew: usize, seed: u64) -> Trial {
+    let level = find_shift(&CONTENT, shift).unwrap();
+    Trial {
+        level,
+        difficulty: default(),
+        seed,
+        crew,
+        idle: false,
+        churn: false,
+        conditions: default(),
+    }
+}
 
 macro_rules! assert_near {
     ($got:expr, $wanted:expr, $within:expr) => {{
@@ -49,43 +65,6 @@ struct Member {
     name: String,
     client: Client,
     to_lose: Arc<AtomicU32>,
-}
-
-/// A link that loses as many of its next unreliable messages as it is told to.
-pub struct Lossy(pub Box<dyn Link>, pub Arc<AtomicU32>);
-
-impl Link for Lossy {
-    fn send(&mut self, lane: Lane, message: Bytes) {
-        let lose = || {
-            self.1
-                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
-                .is_ok()
-        };
-        if lane != Lane::Unreliable || !lose() {
-            self.0.send(lane, message);
-        }
-    }
-    fn receive(&mut self) -> Vec<Bytes> {
-        self.0.receive()
-    }
-    fn max_unreliable(&self) -> usize {
-        self.0.max_unreliable()
-    }
-    fn close(&mut self, why: Ending) {
-        self.0.close(why);
-    }
-    fn peer(&self) -> PeerKey {
-        self.0.peer()
-    }
-    fn route(&self) -> Route {
-        self.0.route()
-    }
-    fn hotline(&self) -> Arc<dyn Hotline> {
-        self.0.hotline()
-    }
-    fn ended(&self) -> Option<Ending> {
-        self.0.ended()
-    }
 }
 
 impl Playtest {
@@ -130,10 +109,8 @@ impl Playtest {
 
     pub fn try_join(&mut self, content: Arc<Content>, who: Introduction) -> Status {
         let (to_lose, name) = (Arc::default(), who.name.clone());
-        let link = Box::new(Lossy(
-            self.lobby.connect(PeerKey::named(&name), self.conditions),
-            Arc::clone(&to_lose),
-        ));
+        let link =
+            lossy(self.lobby.connect(PeerKey::named(&name), self.conditions), Arc::clone(&to_lose));
         self.members.push(Member { name, client: Client::new(content, link, who), to_lose });
         let status = |game: &Self| game.members.last().unwrap().client.status();
         self.wait_until(5.0, |game| status(game) != Status::Joining);

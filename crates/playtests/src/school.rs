@@ -13,7 +13,7 @@ use oddshift_kit::{
     input::Verb,
     item::Item,
     journal::Event,
-    link::{Bytes, Ending, Hotline, Lane, Link, PeerKey, Route},
+    link::PeerKey,
     stage::{Flags, Sign},
 };
 use oddshift_school::{
@@ -21,7 +21,10 @@ use oddshift_school::{
     solver::{Seen, note_on, solve},
 };
 
-use crate::playtest::{CONTENT, Playtest};
+use crate::{
+    playtest::{CONTENT, Playtest},
+    tap::recorded,
+};
 
 pub fn is_so(scene: &Scene, signal: &str) -> bool {
     scene.signal(scene.level.script.signals.iter().position(|own| own.id == signal).unwrap())
@@ -255,44 +258,12 @@ fn one_player_alone_reads_the_lectern_without_holding_it_and_rings_the_bell() {
     assert!(marked(&game)[0].1);
 }
 
-/// A link that keeps all that it receives.
-struct Tapped(Box<dyn Link>, Arc<Mutex<Vec<u8>>>);
-
-impl Link for Tapped {
-    fn send(&mut self, lane: Lane, message: Bytes) {
-        self.0.send(lane, message);
-    }
-    fn receive(&mut self) -> Vec<Bytes> {
-        let messages = self.0.receive();
-        self.1.lock().unwrap().extend(messages.concat());
-        messages
-    }
-    fn max_unreliable(&self) -> usize {
-        self.0.max_unreliable()
-    }
-    fn close(&mut self, why: Ending) {
-        self.0.close(why);
-    }
-    fn peer(&self) -> PeerKey {
-        self.0.peer()
-    }
-    fn route(&self) -> Route {
-        self.0.route()
-    }
-    fn hotline(&self) -> Arc<dyn Hotline> {
-        self.0.hotline()
-    }
-    fn ended(&self) -> Option<Ending> {
-        self.0.ended()
-    }
-}
-
 #[test]
 fn nothing_that_a_client_is_sent_tells_the_answer() {
     let mut game = Playtest::office();
     let bytes = Arc::<Mutex<Vec<u8>>>::default();
-    let link = Tapped(game.lobby.connect(PeerKey::named("cy"), default()), bytes.clone());
-    let mut cy = Client::new(CONTENT.clone(), Box::new(link), Introduction::person("cy"));
+    let link = recorded(game.lobby.connect(PeerKey::named("cy"), default()), bytes.clone());
+    let mut cy = Client::new(CONTENT.clone(), link, Introduction::person("cy"));
     let (mut firsts, mut by_chance) = (0.0f32, 0.0f32);
     for seed in 0..60 {
         bytes.lock().unwrap().clear();

@@ -1,10 +1,7 @@
 //! The school as a whole: the Principal, the report card, and crews of bots.
 
 use bevy::prelude::*;
-use oddshift_game::{
-    find_shift,
-    sim::{Sim, Trial},
-};
+use oddshift_game::sim::{Sim, Trial};
 use oddshift_kit::{
     Id, content::Difficulty, host::Tally, id::ById, journal::Event, npc::Npc, report::Report,
     stage::Flags,
@@ -12,7 +9,7 @@ use oddshift_kit::{
 use oddshift_school::questions::Subject;
 
 use crate::{
-    playtest::{CONTENT, Playtest},
+    playtest::{CONTENT, Playtest, trial},
     school::{answer_rightly, answer_wrongly, in_maths, is_so, marked, read_out},
 };
 
@@ -125,23 +122,11 @@ fn a_wrong_answer_and_a_return_at_the_entrance_each_cost_a_grade_and_the_last_be
     assert!(!game.scene().get::<Report>(game.scene().stage_id).unwrap().won);
 }
 
-fn trial(crew: usize, seed: u64) -> Trial {
-    let level = find_shift(&CONTENT, "school").unwrap();
-    Trial {
-        level,
-        difficulty: default(),
-        seed,
-        crew,
-        idle: false,
-        churn: false,
-        conditions: default(),
-    }
-}
-
 #[test]
 fn crews_of_bots_win_with_every_answer_right_and_always_have_something_to_do() {
     for (crew, seed) in [(2, 1), (4, 2), (8, 3)] {
-        let (mut sim, mut log) = (Sim::new(CONTENT.clone(), trial(crew, seed)), Vec::new());
+        let (mut sim, mut log) =
+            (Sim::new(CONTENT.clone(), trial("school", crew, seed)), Vec::new());
         let report = loop {
             sim.tick();
             log.extend(sim.lobby.host.take_entries().into_iter().map(|entry| entry.event));
@@ -177,7 +162,7 @@ fn crews_of_bots_win_with_every_answer_right_and_always_have_something_to_do() {
 
 #[test]
 fn idle_bots_lose_at_the_last_bell() {
-    let idle = Sim::new(CONTENT.clone(), Trial { idle: true, ..trial(2, 1) });
+    let idle = Sim::new(CONTENT.clone(), Trial { idle: true, ..trial("school", 2, 1) });
     let Ok(played) = idle.play(|_| Ok::<_, std::convert::Infallible>(()));
     assert!(
         played.outcome() == "lost" && (played.shift_seconds - 35.0 * 60.0).abs() < 5.0,
