@@ -12,6 +12,8 @@ use crate::{
     stage::{Flags, Sign},
 };
 
+/// What a player tells the crew by pointing, or with a set phrase. See
+/// [`Client::call`](crate::Client::call).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Call {
     /// "Hold this", "fetch that" or "come here", as suits what is pointed at.
@@ -25,6 +27,7 @@ pub enum Call {
     Quote(Id),
     /// What anything is and says, with nothing asked. It becomes a `Fact` or a `Quote` as a `Point` does.
     Describe(Id),
+    /// A set phrase, which needs nothing to be in sight.
     Cry(Cry),
 }
 
@@ -32,13 +35,19 @@ pub enum Call {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cry {
+    /// A bot walks up to the caller.
     Come,
+    /// A bot stays where it is until it is called off.
     Wait,
     /// Calls off what the caller has asked for.
     CarryOn,
+    /// Agrees, and asks nothing.
     Yes,
+    /// Disagrees, and asks nothing.
     No,
+    /// Bots answer it as they do `Come`.
     Help,
+    /// A warning, which bots do not act on.
     Run,
 }
 
@@ -73,19 +82,24 @@ pub struct Calling(pub Option<(Call, Tick)>);
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Errand(pub Option<Job>);
 
+/// Something that one member of a crew takes on, and [announces](crate::Client::announce).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Job {
+    /// Get this downed player up.
     Revive(Id),
     /// Do what this player asked at this tick.
     Answer(Id, Tick),
+    /// Clear this thing's `broken` flag.
     Repair(Id),
     /// Keep this thing held, as the helping half of another's job.
     Hold(Id),
+    /// Lead the objective at this index of [`Script::objectives`](crate::level::Script::objectives).
     Objective(u16),
     /// This player is getting rid of their harm.
     Recover(Id),
     /// This player is fighting, or running away.
     Fight(Id),
+    /// This player is running from an NPC that cannot be harmed.
     Flee(Id),
 }
 

@@ -11,27 +11,36 @@ use crate::{
     player::Player,
 };
 
+/// The longest line, in Unicode characters, once it has been made [`plain`].
 pub const MAX_CHARS: usize = 500;
 /// A player may send so many lines within any [`WINDOW`].
 pub const MOST_LINES: usize = 5;
+/// The span over which a player's lines are counted.
 pub const WINDOW: Tick = ticks(5.0);
 /// The lines that are kept, and that a late joiner is sent.
 pub const HISTORY: usize = 50;
 
+/// Something typed to the whole crew, as the host passed it on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// The speaker's name and seat, which outlast their stay.
     pub by: String,
+    /// The speaker's [`Player::seat`], which picks the colour of their name.
     pub seat: u8,
+    /// It is [`plain`], and holds 1 to [`MAX_CHARS`] characters.
     pub text: String,
+    /// When it reached the host, by the host's clock.
     pub said: Tick,
 }
 
 /// Why a line is not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unsaid {
+    /// Nothing is left of it once it is [`plain`].
     Empty,
+    /// It has more than [`MAX_CHARS`] characters.
     TooLong,
+    /// Its speaker has already sent [`MOST_LINES`] within the [`WINDOW`].
     TooFast,
 }
 
@@ -42,6 +51,7 @@ impl From<Unsaid> for Refusal {
 }
 
 impl Unsaid {
+    /// A sentence for the speaker, which gives the limit.
     pub fn words(self, content: &Content) -> String {
         let key = match self {
             Self::Empty => "chat_empty",

@@ -18,9 +18,12 @@ const SWING_ARC: f32 = 100.0;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Struck(pub Option<Blow>);
 
+/// A swing, a strike or a throw that has landed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blow {
+    /// The player or the NPC who dealt it. An NPC whose post is no longer manned falls by its own.
     pub by: Id,
+    /// When it landed, on the host.
     pub tick: Tick,
     /// The way that it went, on the plan.
     pub along: Vec2,

@@ -43,8 +43,11 @@ fn unindex(mut world: DeferredWorld, context: HookContext) {
 
 /// Reaches components by [`Id`].
 pub trait ById {
+    /// The entity in this world. Another machine has another for the same id.
     fn entity_of(&self, id: Id) -> Option<Entity>;
+    /// None if nothing has this id, or it lacks the component.
     fn of<C: Component>(&self, id: Id) -> Option<&C>;
+    /// Writing through it marks the component as changed, and so sends it again.
     fn of_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
         &mut self,
         id: Id,

@@ -10,13 +10,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Id, photo::Shot};
 
+/// The state of one player's buttons and sticks. What is set stays set until it is changed, or the
+/// stage is.
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
     /// `x` is to the right and `y` forward, each from -1 to 1.
     pub walk: Vec2,
+    /// Where the player faces outright, and not by how much they turn.
     pub look: Look,
+    /// It has no effect while they crouch or are [winded](crate::movement::Body::winded).
     pub sprint: bool,
+    /// Lowers the eye and slows the walk, for as long as it is down.
     pub crouch: bool,
+    /// While it is down, they jump whenever they are on the ground.
     pub jump: bool,
     /// Whether *use* is down.
     pub using: bool,
@@ -28,9 +34,12 @@ pub struct Controls {
     pub verbs: VecDeque<Verb>,
 }
 
+/// Something done once, at a press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verb {
+    /// Lets the item in hand fall at arm's length.
     Drop,
+    /// Throws the item in hand where the player looks.
     Throw,
     /// Swaps the hand with this pocket, counted from 0.
     Slot(u8),
@@ -45,13 +54,17 @@ pub enum Verb {
 /// Radians. Yaw 0 faces north, which is -Z, and grows to the left; pitch grows upward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
+    /// About the vertical. Any value will do, as it is wrapped when sent.
     pub yaw: f32,
+    /// From the horizon, up to [`MAX_PITCH`](Self::MAX_PITCH) either way.
     pub pitch: f32,
 }
 
 impl Look {
+    /// Just short of straight up, where yaw would lose its meaning.
     pub const MAX_PITCH: f32 = FRAC_PI_2 - 0.02;
 
+    /// Facing that way. `direction` need not be of length 1.
     pub fn along(direction: Vec3) -> Self {
         Self {
             yaw: (-direction.x).atan2(-direction.z),
@@ -65,10 +78,12 @@ impl Look {
         Vec2::new(-sin, -cos)
     }
 
+    /// For a camera's `Transform`.
     pub fn rotation(self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
     }
 
+    /// The line of sight, of length 1.
     pub fn direction(self) -> Vec3 {
         self.rotation() * Vec3::NEG_Z
     }

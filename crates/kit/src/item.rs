@@ -5,13 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Id, clock::Tick, lease::Lease};
 
+/// How many each player has, besides the hand.
 pub const POCKETS: u8 = 3;
 
+/// Something that can be carried.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[require(Lease, Transform)]
 pub struct Item {
     /// Index into [`Content::items`](crate::Content::items).
     pub kind: u16,
+    /// Only the host changes it.
     pub state: ItemState,
 }
 
@@ -20,12 +23,18 @@ pub struct Item {
 pub enum ItemState {
     /// Loose: where it was let go or last came to rest. In between, poses travel in snapshots.
     World(Spot),
+    /// In a hand, where a use's `needs` looks for it.
     Held {
+        /// The player, who holds nothing else.
         by: Id,
     },
+    /// Placed, supplied or pinned. It has no body, so nothing knocks it off.
     OnSurface(Spot),
+    /// In a pocket, out of sight.
     Inventory {
+        /// The player who carries it.
         by: Id,
+        /// Below [`POCKETS`].
         pocket: u8,
     },
 }
@@ -33,12 +42,16 @@ pub enum ItemState {
 /// Where the middle of an item was at a moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
+    /// In metres, in the level.
     pub at: Vec3,
+    /// From its model's own axes.
     pub turned: Quat,
+    /// When it got there. Poses from before then are out of date.
     pub tick: Tick,
 }
 
 impl ItemState {
+    /// The player who has it in a hand or a pocket.
     pub fn owner(self) -> Option<Id> {
         match self {
             Self::Held { by } | Self::Inventory { by, .. } => Some(by),
@@ -46,6 +59,7 @@ impl ItemState {
         }
     }
 
+    /// None while it is carried.
     pub fn spot(self) -> Option<Spot> {
         match self {
             Self::World(spot) | Self::OnSurface(spot) => Some(spot),
@@ -53,6 +67,7 @@ impl ItemState {
         }
     }
 
+    /// As the log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::World(_) => "world",

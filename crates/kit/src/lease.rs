@@ -9,31 +9,55 @@ use crate::{
     content::Rules,
 };
 
+/// Whoever can claim a lease.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Holder {
+    /// One who is using the thing, taking the item or reviving the player.
     Player(Id),
+    /// The fault director, about to break the thing.
     Director,
     /// One that is opening a door.
     Npc(Id),
 }
 
+/// The right to change one thing, item or downed player. Of two who claim it on one tick, the seed
+/// picks one.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Lease {
     /// Free. A use can begin only here.
     #[default]
     Idle,
     /// A claim is being granted.
-    Acquiring { by: Holder },
+    Acquiring {
+        /// The winner, who owns it from the next tick.
+        by: Holder,
+    },
     /// Only `by` can change the thing. `let_go` waits for the minimum ownership to pass.
-    Owned { by: Holder, since: Tick, let_go: bool },
+    Owned {
+        /// Everyone else is refused with this holder's name.
+        by: Holder,
+        /// When it was granted, from which the minimum ownership counts.
+        since: Tick,
+        /// The holder has finished or cancelled.
+        let_go: bool,
+    },
     /// The lockout: nobody can claim it.
-    Releasing { by: Holder, since: Tick },
+    Releasing {
+        /// Who had it last.
+        by: Holder,
+        /// When the lockout began.
+        since: Tick,
+    },
 }
 
+/// What can happen to a lease.
 #[derive(Clone, Copy, Debug)]
 pub enum LeaseInput {
+    /// It counts only while the lease is idle.
     Claim(Holder),
+    /// It counts only from the owner.
     Release(Holder),
+    /// Time has passed: a claim is granted, or a wait may be over.
     Tick,
 }
 
@@ -74,6 +98,7 @@ impl Lease {
         }
     }
 
+    /// As the log spells it.
     pub fn state(self) -> &'static str {
         match self {
             Self::Idle => "idle",

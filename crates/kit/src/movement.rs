@@ -10,18 +10,27 @@ use crate::{
     level::Space,
 };
 
+/// Of a player's capsule, in metres.
 pub const RADIUS: f32 = 0.3;
+/// Of that capsule, in metres. Crouching does not shorten it.
 pub const HEIGHT: f32 = 1.75;
 const GRAVITY: f32 = 14.0;
 /// In m/s², on the ground and in the air.
 const GRIP: (f32, f32) = (40.0, 8.0);
 
+/// Where a player or an NPC is, and how they move. On a client, its own is predicted and the
+/// others' are a moment old.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
+    /// In metres, in the level. The floor is at height 0.
     pub feet: Vec3,
+    /// In m/s.
     pub velocity: Vec3,
+    /// Where the head faces. Walking is relative to its yaw.
     pub look: Look,
+    /// Also true of a player who is down.
     pub crouched: bool,
+    /// Nothing is underfoot, so they cannot jump and can hardly steer.
     pub airborne: bool,
     /// Seconds of sprint used up.
     pub fatigue: f32,
@@ -30,6 +39,7 @@ pub struct Body {
 }
 
 impl Body {
+    /// Where the camera is, and where every line of sight starts.
     pub fn eye(&self) -> Vec3 {
         self.feet + Vec3::Y * if self.crouched { 1.0 } else { 1.6 }
     }

@@ -16,22 +16,31 @@ use crate::{
     turn::{Deed, Turn},
 };
 
+/// What a press would start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Offer {
+    /// [`Scene::deed_words`] says it to a player.
     pub deed: Deed,
+    /// Whether one press is enough, or *use* must stay down.
     pub manner: Manner,
     /// Zero for what happens at once.
     pub seconds: f32,
 }
 
+/// Why a player cannot do something. [`Scene::refusal_words`] says it to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     /// No use of this target applies now.
     Nothing(Id),
+    /// The target no longer exists, or is leaving the level.
     Gone,
+    /// The player is not on their feet.
     Downed,
+    /// Beyond the level's `reach`, or for a hold under way, its `leash`.
     TooFar,
+    /// A wall or a shut door lies between.
     OutOfSight,
+    /// Another has its lease.
     InUse(Holder),
     /// Someone carries it.
     Carried(Id),
@@ -41,12 +50,17 @@ pub enum Refusal {
     Needs(Id, u8),
     /// What this action of this thing requires is not so.
     Requires(Id, u8),
+    /// The door would shut on someone.
     InTheWay,
+    /// The hold was cancelled because the player's input stopped arriving.
     Silent,
+    /// What is in hand fits no pocket.
     TooBig,
     /// The socket is full, or is not for what is in hand.
     DoesNotFit,
+    /// A photo cannot be taken, pinned or marked.
     Photo(Snag),
+    /// A line was not passed on.
     Chat(Unsaid),
 }
 
@@ -72,6 +86,7 @@ impl<'w> Scene<'w> {
         Ok(offer)
     }
 
+    /// Whether a standing player has `target` in sight and within `reach` metres, and nobody carries it.
     pub fn can_reach(&self, player: Id, target: Id, reach: f32) -> Result<(), Refusal> {
         if !self.is_standing(player) {
             return Err(Refusal::Downed);
@@ -154,6 +169,7 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// The use or rule of a thing that a deed stands for. None for taking, placing and reviving.
     pub fn action(&self, target: Id, deed: Deed) -> Option<&'w Action> {
         let Deed::Action(index) = deed else { return None };
         self.thing(target)?.actions.get(usize::from(index))

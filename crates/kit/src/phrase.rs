@@ -7,7 +7,9 @@ use crate::{Content, content::fill_in};
 /// Its `Display` is the built-in line, for where no content is loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Phrase {
+    /// The line's name in `[words]`.
     pub key: &'static str,
+    /// Each `{name}` in that line, and the text that replaces it.
     pub fill: Vec<(&'static str, String)>,
 }
 
@@ -29,6 +31,7 @@ impl Phrase {
         self
     }
 
+    /// In the words of this content, which a pack may have replaced.
     pub fn said_by(&self, content: &Content) -> String {
         content.say(self.key, &self.pairs())
     }

@@ -14,24 +14,36 @@ use crate::{
     turn::Turn,
 };
 
+/// The seats at one host, bots included.
 pub const MAX_PLAYERS: usize = 8;
+/// The longest name, in Unicode characters.
 pub const MAX_NAME_CHARS: usize = 24;
 
+/// A member of the crew, whether a person or a bot.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[require(Body, Vitals, Presence, Told, Calling, Errand, Lease, Turn, Struck, Swung)]
 pub struct Player {
+    /// Nobody else's: the host adds a number to one that is taken.
     pub name: String,
     /// Below [`MAX_PLAYERS`], and nobody else's: picks a colour, a hat and a place to start.
     pub seat: u8,
+    /// As its client [said](crate::client::Introduction) on joining.
     pub bot: bool,
 }
 
+/// Whether a player is on their feet.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Vitals {
     /// `harm` runs from 0 to 100.
-    Standing { harm: u8 },
+    Standing {
+        /// Rounded down. They go down when it reaches 100.
+        harm: u8,
+    },
     /// Returns at the entrance at `until`, unless revived first.
-    Downed { until: Tick },
+    Downed {
+        /// The level's `downed_seconds` after they fell.
+        until: Tick,
+    },
 }
 
 impl Default for Vitals {
@@ -41,10 +53,12 @@ impl Default for Vitals {
 }
 
 impl Vitals {
+    /// A player who is not can only look round and talk.
     pub fn is_standing(self) -> bool {
         matches!(self, Self::Standing { .. })
     }
 
+    /// From 0 to 99, or 100 for one who is down.
     pub fn harm(self) -> u8 {
         match self {
             Self::Standing { harm } => harm,

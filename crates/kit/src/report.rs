@@ -16,16 +16,23 @@ use crate::{
 pub struct Report {
     /// The shift's name.
     pub shift: String,
+    /// False also while the shift is under way.
     pub won: bool,
     /// A sentence on how it ended.
     pub verdict: String,
+    /// Of game time, from its start to its end.
     pub seconds: f32,
+    /// How many the director made.
     pub faults: u32,
+    /// How many of those were mended.
     pub repairs: u32,
+    /// How often a readout's wrong cue was followed.
     pub mistakes: u32,
+    /// How many were finished, of those that opened.
     pub objectives_done: u32,
     /// The highest that each named meter got.
     pub peaks: BTreeMap<String, i32>,
+    /// By name: all who were there at the end, and any who did something and left.
     pub crew: BTreeMap<String, Record>,
     /// What the shift itself has to tell, such as grades.
     #[serde(default)]
@@ -33,20 +40,27 @@ pub struct Report {
     started: Tick,
 }
 
+/// One row of a shift's own story.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
+    /// The row's heading, such as a subject.
     pub label: String,
+    /// What stands beside it, such as a grade.
     pub text: String,
     /// The hash of a photo that shows it.
     pub photo: Option<[u8; 32]>,
 }
 
+/// What one player did in a shift.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
+    /// The director's faults that they mended.
     pub repairs: u32,
     /// Toggles and holds finished.
     pub jobs: u32,
+    /// Their pings and set calls. Chat is not counted.
     pub calls: u32,
+    /// How many times they fell.
     pub downed: u32,
     /// NPCs felled.
     #[serde(default)]

@@ -24,15 +24,23 @@ use crate::{
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct OnStage(pub Entity);
 
+/// Answers every question about the game at one moment. It only borrows, so make a new one on each
+/// tick. Asked about an id that does not exist, it gives None or a default.
 #[derive(Clone, Copy)]
 pub struct Scene<'w> {
     world: &'w World,
     index: &'w Index,
+    /// All that is loaded, the other levels too.
     pub content: &'w Content,
+    /// The plan of what is on stage.
     pub level: &'w Level,
+    /// That level's speeds, reaches and timings.
     pub rules: &'w Rules,
+    /// The difficulty, and when this visit to the level began and ended.
     pub stage: &'w Stage,
+    /// It is new with each visit, so a change in it means that every thing and item is new.
     pub stage_id: Id,
+    /// The [`Clock`]. A client's runs ahead of the host's by the link's delay.
     pub now: Tick,
 }
 
@@ -66,35 +74,43 @@ impl<'w> Scene<'w> {
             .filter_map(move |(id, entity)| Some((*id, world.get(*entity)?)))
     }
 
+    /// In id order. One whose link has just broken is still among them.
     pub fn players(&self) -> impl Iterator<Item = (Id, &'w Player)> + use<'w> {
         self.loose()
     }
 
+    /// In id order, wherever they are: lying, held or pocketed.
     pub fn items(&self) -> impl Iterator<Item = (Id, &'w Item)> + use<'w> {
         self.loose()
     }
 
+    /// In the level's order, doors too.
     pub fn things(&self) -> impl Iterator<Item = (Id, &'w Thing)> + use<'w> {
         (self.thing_id(0).0..).map(Id).zip(&self.level.things)
     }
 
+    /// The id, on this stage, of the thing at this index of [`Level::things`].
     pub fn thing_id(&self, index: usize) -> Id {
         Id(self.stage_id.0.saturating_add(1 + index as u32))
     }
 
+    /// The way back from [`thing_id`](Self::thing_id). None for a player, an item or an NPC.
     pub fn thing_index(&self, id: Id) -> Option<usize> {
         Some(id.0.checked_sub(self.thing_id(0).0)? as usize)
             .filter(|i| *i < self.level.things.len())
     }
 
+    /// What content says of a thing. None for any other id.
     pub fn thing(&self, id: Id) -> Option<&'w Thing> {
         Some(&self.level.things[self.thing_index(id)?])
     }
 
+    /// What content says of an item. None for any other id.
     pub fn item_kind(&self, id: Id) -> Option<&'w ItemKind> {
         self.content.items.get(usize::from(self.get::<Item>(id)?.kind))
     }
 
+    /// What players call a thing, an item, a player or an NPC. A [`Label`] comes first.
     pub fn name(&self, id: Id) -> &'w str {
         (self.get::<Label>(id).map(|label| &label.0))
             .or(self.thing(id).map(|thing| &thing.name))
@@ -104,6 +120,7 @@ impl<'w> Scene<'w> {
             .map_or("", String::as_str)
     }
 
+    /// As the log gives it.
     pub fn holder_name(&self, holder: Holder) -> &'w str {
         match holder {
             Holder::Player(id) | Holder::Npc(id) => self.name(id),
@@ -111,18 +128,23 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// A thing's yes-or-no state. All are clear for anything else.
     pub fn flags(&self, id: Id) -> Flags {
         self.get(id).copied().unwrap_or_default()
     }
 
+    /// Who may change a thing, an item or a downed player now.
     pub fn lease(&self, id: Id) -> Lease {
         self.get(id).copied().unwrap_or_default()
     }
 
+    /// As the host last said. [`Client::turn`](crate::Client::turn) also shows a use that is not
+    /// yet confirmed.
     pub fn turn(&self, id: Id) -> Turn {
         self.get(id).copied().unwrap_or_default()
     }
 
+    /// Where a player or an NPC stands and looks.
     pub fn body(&self, player: Id) -> Body {
         self.get(player).copied().unwrap_or_default()
     }
@@ -135,10 +157,12 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// The item that a player holds.
     pub fn hand(&self, player: Id) -> Option<Id> {
         self.item_in(ItemState::Held { by: player })
     }
 
+    /// The item in one of a player's pockets, counted from 0.
     pub fn pocket(&self, player: Id, pocket: u8) -> Option<Id> {
         self.item_in(ItemState::Inventory { by: player, pocket })
     }
@@ -160,6 +184,7 @@ impl<'w> Scene<'w> {
         self.items().find(|(_, item)| item.state == state).map(|(id, _)| id)
     }
 
+    /// How many [`players`](Self::players) there are, bots and the downed too.
     pub fn crew(&self) -> usize {
         self.players().count()
     }
@@ -177,11 +202,13 @@ impl<'w> Scene<'w> {
             .filter(move |(id, thing)| thing.fault.is_some() && scene.flags(*id).has(Flags::BROKEN))
     }
 
+    /// The value of the signal at this index of [`Script::signals`](crate::level::Script::signals).
     pub fn signal(&self, index: usize) -> bool {
         self.get::<Signals>(self.stage_id)
             .is_some_and(|signals| signals.0.get(index) == Some(&true))
     }
 
+    /// Rounded down. [`Level::meter`] gives the index.
     pub fn meter(&self, index: usize) -> i32 {
         self.get::<Meters>(self.stage_id)
             .and_then(|meters| meters.0.get(index).copied())
@@ -195,12 +222,15 @@ impl<'w> Scene<'w> {
             .unwrap_or(0)
     }
 
+    /// How far the readout at this index of [`Script::readouts`](crate::level::Script::readouts)
+    /// has come.
     pub fn stepped(&self, readout: usize) -> crate::stage::Stepped {
         self.get::<Steps>(self.stage_id)
             .and_then(|steps| steps.0.get(readout).copied())
             .unwrap_or_default()
     }
 
+    /// Whether one term of a condition is so now.
     pub fn fact(&self, fact: Fact) -> bool {
         match fact {
             Fact::Flag { thing, flag } => self.flags(self.thing_id(thing)).has(flag),
@@ -218,6 +248,7 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// A condition's value now. A timed part counts as the plain condition inside it.
     pub fn holds(&self, condition: &Condition) -> bool {
         condition.holds(&|fact| self.fact(fact))
     }
@@ -245,6 +276,7 @@ impl<'w> Scene<'w> {
         !flags.has(Flags::ON)
     }
 
+    /// Whether the door that is thing number `index` is solid now.
     pub fn is_shut(&self, index: usize) -> bool {
         self.is_shut_at(index, self.now)
     }
@@ -278,6 +310,7 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// Index into [`Level::rooms`]. A door is in the room that its front faces.
     pub fn room_of(&self, id: Id) -> Option<usize> {
         match self.thing(id) {
             Some(thing) => Some(thing.placed.room),
@@ -285,6 +318,7 @@ impl<'w> Scene<'w> {
         }
     }
 
+    /// What players call the room that something is in, or nothing.
     pub fn room_name(&self, id: Id) -> &'w str {
         self.room_of(id).map_or("", |room| &self.level.rooms[room].name)
     }

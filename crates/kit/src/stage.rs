@@ -11,18 +11,25 @@ use crate::{clock::Tick, content::Difficulty, lease::Lease, turn::Turn};
 pub struct Stage {
     /// Index into [`Content::levels`](crate::Content::levels).
     pub level: u16,
+    /// It picks each [`Scaled`](crate::content::Scaled) figure, and is fixed for the visit.
     pub difficulty: Difficulty,
+    /// The host's clock runs on from stage to stage, so this is seldom 0.
     pub started: Tick,
+    /// How and when. None while the shift is under way, and always in a lobby.
     pub ended: Option<(Outcome, Tick)>,
 }
 
+/// How a shift ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
+    /// Its `win` came to hold.
     Won,
+    /// Its `lose` came to hold, or the whole crew was down.
     Lost,
 }
 
 impl Outcome {
+    /// As the log spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Won => "won",
@@ -47,8 +54,10 @@ pub struct Hazard(pub Vec<u8>);
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Steps(pub Vec<Stepped>);
 
+/// The progress of one readout, which everyone knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stepped {
+    /// How many steps have been got right.
     pub done: u8,
     /// Counts steps and mistakes, so that a call about an earlier cue can be told from a fresh one.
     pub round: u16,
@@ -64,17 +73,21 @@ pub struct Notice(pub Option<(String, Tick)>);
 pub struct Flags(pub u16);
 
 impl Flags {
+    /// What content calls the lowest bits, in order.
     pub const BUILT_IN: [&str; 4] = ["on", "held", "broken", "stuck"];
     /// For a door: open.
     pub const ON: Self = Self(1);
     /// Kept turned by a player, or, for a plate, stood on.
     pub const HELD: Self = Self(2);
+    /// It needs repair. Every fault sets this.
     pub const BROKEN: Self = Self(4);
 
+    /// Whether any of `flags` is set.
     pub fn has(self, flags: Self) -> bool {
         self.0 & flags.0 != 0
     }
 
+    /// With all of `flags` set to `value`, and the rest as they were.
     #[must_use]
     pub fn with(self, flags: Self, value: bool) -> Self {
         Self(if value { self.0 | flags.0 } else { self.0 & !flags.0 })

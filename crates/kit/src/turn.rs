@@ -12,25 +12,32 @@ use crate::clock::{Tick, ticks};
 pub enum Deed {
     /// One of a thing's [`Action`](crate::level::Action)s.
     Action(u8),
+    /// The item goes into the hand, and what was there into a pocket.
     Take,
+    /// The item in hand goes on the thing's surface.
     Place,
+    /// The downed player gets up.
     Revive,
 }
 
+/// How far a use of a thing has got. [`progress`](Self::progress) gives it as a number.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Turn {
     /// Off or on, as the thing's flags say.
     #[default]
     Resting,
+    /// On its way to 1, where its deed takes effect.
     Turning(Run),
     /// Turned all the way, and staying there while its holder keeps it.
     Kept(Run),
+    /// Cancelled or let go, and running back to 0 in as long as it took to get there.
     Rewinding(Run),
 }
 
 /// A stretch of steady motion.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
+    /// What it does on arriving, or would have done.
     pub deed: Deed,
     since: Tick,
     /// Progress at `since`.
@@ -41,16 +48,21 @@ pub struct Run {
     effort: f32,
 }
 
+/// What can happen to a turn.
 #[derive(Clone, Copy, Debug)]
 pub enum TurnInput {
     /// Starts a deed, resumes it from a rewind, or changes its pace.
     Turn {
+        /// Any other deed's progress is lost.
         deed: Deed,
+        /// How long the whole way from 0 to 1 would take.
         seconds: f32,
     },
+    /// Starts a rewind.
     Cancel,
     /// It has [arrived](Turn::has_arrived) at either end.
     Arrive {
+        /// At 1 it stays there, and does not come to rest.
         keep: bool,
     },
 }
@@ -82,6 +94,7 @@ impl Turn {
         }
     }
 
+    /// What is being done or undone. None at rest.
     pub fn deed(self) -> Option<Deed> {
         self.run().map(|run| run.deed)
     }

@@ -14,6 +14,7 @@ use crate::{
     wire,
 };
 
+/// How many a speaker sends. The host drops what comes much faster.
 pub const FRAMES_PER_SECOND: u32 = 50;
 /// With every header, a speaker then costs a listener under 6 kB/s.
 pub const MAX_FRAME_BYTES: usize = 50;
@@ -34,6 +35,7 @@ pub struct Frame {
     pub loudness: i8,
     /// Silence follows, and not a lost frame.
     pub is_last: bool,
+    /// Encoded as the game likes, in at most [`MAX_FRAME_BYTES`]. The host drops a larger one.
     pub sound: Bytes,
 }
 
@@ -42,6 +44,7 @@ pub struct Frame {
 pub struct Intercom(pub(crate) Arc<dyn Hotline>);
 
 impl Intercom {
+    /// Sends a frame to the host, which passes it to whoever [hears](Scene::hears) this player.
     pub fn speak(&self, frame: &Frame) {
         self.0.send(wire::encode(frame).into());
     }
@@ -57,6 +60,7 @@ impl Intercom {
 pub struct Carry {
     /// Where it seems to come from: the speaker, or the last doorway on its way.
     pub from: Vec3,
+    /// The length of its way, round any corners.
     pub metres: f32,
     /// It has come through a shut door or a wall.
     pub is_muffled: bool,
@@ -71,6 +75,7 @@ impl Scene<'_> {
             && (self.by_radio(listener, speaker) || self.by_air(listener, speaker).is_some())
     }
 
+    /// Whether both carry a [`RADIO`], so that distance and walls do not matter.
     pub fn by_radio(&self, listener: Id, speaker: Id) -> bool {
         self.has_radio(listener) && self.has_radio(speaker)
     }

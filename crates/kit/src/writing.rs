@@ -23,6 +23,7 @@ impl<'w> Scene<'w> {
         self.get::<Writing>(thing).map(|writing| writing.0.as_str())
     }
 
+    /// A thing's writing, if someone has read it out since it last changed.
     pub fn quoted(&self, thing: Id) -> Option<&'w str> {
         self.get::<Quoted>(thing).map(|quoted| quoted.0.as_str())
     }

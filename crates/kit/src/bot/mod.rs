@@ -45,6 +45,7 @@ const BEAT: (Tick, Tick) = (ticks(1.2), ticks(1.0));
 const GIVEN_FOR: Tick = ticks(20.0);
 const STAND_FOR: Tick = ticks(10.0);
 
+/// One computer player's memory: its job, and what it has been asked. It starts afresh on each stage.
 #[derive(Default)]
 pub struct Bot {
     age: Tick,

@@ -24,16 +24,20 @@ const TURN_SPEED: f32 = 0.16;
 /// A corner counts as reached within this many metres.
 const NEAR: f32 = 0.2;
 
+/// How far a [`Pilot`] has got with its step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Going {
+    /// Still walking, opening a door or turning to aim.
     OnTheWay,
     /// At a locked door.
     Barred,
     /// Within reach, and aiming at it.
     There,
+    /// No path leads there, or what the step names is gone.
     NoWay,
 }
 
+/// Drives one player to a step's target, and works it. Keep it between ticks: it remembers its way.
 #[derive(Default)]
 pub struct Pilot {
     /// Counts calls, one a tick. A client's clock can jump, so this does not use it.

@@ -24,10 +24,16 @@ const LOCKED_TOLL: f32 = 200.0;
 /// [`Planner`], and `Some(None)` says that there is no way now.
 pub type Solver = fn(&Scene, Id, &Objective) -> Option<Option<Plan>>;
 
+/// The next thing for one player to do, which a [`Pilot`](super::Pilot) carries out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     /// Use this, with `tool` in hand. For an item, that takes it.
-    Use { target: Id, tool: Option<Id> },
+    Use {
+        /// A thing, an item, or a downed player to revive.
+        target: Id,
+        /// An item that the player already carries, to be drawn from its pocket first.
+        tool: Option<Id>,
+    },
     /// Keep this held, or stand on it.
     Keep(Id),
     /// Wait within reach of this.
@@ -39,9 +45,16 @@ pub enum Step {
     /// Take a photo of the writing on this.
     Photograph(Id),
     /// Pin this photo in the next free place on a thing.
-    Pin { photo: Id, on: Id },
+    Pin {
+        /// It is fetched first, if it is lying somewhere.
+        photo: Id,
+        /// The thing that is to hold it up.
+        on: Id,
+    },
 }
 
+/// What one player does next toward a goal, and what that asks of the others. Ask again as the
+/// scene changes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// None if the goal is met, or needs only `help` or time.
@@ -51,6 +64,7 @@ pub struct Plan {
 }
 
 impl Step {
+    /// What the player goes to and faces. None for a point on the floor.
     pub fn target(self) -> Option<Id> {
         match self {
             Self::Use { target, .. }
@@ -80,6 +94,7 @@ impl Outcome {
     }
 }
 
+/// One search for a [`Plan`], through signals, uses, tools and locked doors.
 pub struct Planner<'a, 'w> {
     scene: &'a Scene<'w>,
     who: Id,
@@ -94,6 +109,7 @@ impl<'a, 'w> Planner<'a, 'w> {
         Self { scene, who, help: Vec::new(), depth: 0, goals: 0 }
     }
 
+    /// To give `condition` the value `want`.
     pub fn to_make(mut self, condition: &Condition, want: bool) -> Option<Plan> {
         let outcome = self.goal(condition, want);
         self.plan(outcome)
@@ -108,6 +124,7 @@ impl<'a, 'w> Planner<'a, 'w> {
         solved.unwrap_or_else(|| self.to_make(&objective.done, true))
     }
 
+    /// To set one flag of a thing, or to clear it.
     pub fn to_set(self, thing: Id, flag: Flags, want: bool) -> Option<Plan> {
         let thing = self.scene.thing_index(thing)?;
         self.to_make(&Condition::Is(Fact::Flag { thing, flag }), want)

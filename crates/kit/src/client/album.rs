@@ -22,6 +22,7 @@ const PHOTO_WITHIN: Tick = ticks(10.0);
 /// What to draw on a photo.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Print<'a> {
+    /// Its picture, which its taker has before the host does.
     Picture(&'a Jpeg),
     /// It has a picture, which is not here.
     Coming,
@@ -158,6 +159,7 @@ impl Client {
         Some(self.darkroom.ready).filter(|ready| *ready > 0)
     }
 
+    /// Hands over the picture of a [shot](Self::shoot). It is sent once the host has made the photo.
     pub fn develop(&mut self, shot: Shot, jpeg: Jpeg) {
         self.darkroom.negatives.push(Negative { shot, jpeg, orphaned: 0, is_sent: false });
     }
@@ -176,6 +178,7 @@ impl Client {
         Ok(())
     }
 
+    /// What this player sees on a photo now. For an id that is no photo, a card.
     pub fn print(&self, photo: Id) -> Print<'_> {
         let Some((photo, me)) =
             self.view().and_then(|(scene, me)| Some((scene.get::<Photo>(photo)?, me)))
@@ -200,6 +203,7 @@ impl Client {
         self.album().get(hash).filter(|_| taker.is_none_or(|name| !self.hides_photos_of(name)))
     }
 
+    /// The pictures that the host has sent or accepted, hidden ones too.
     pub fn album(&self) -> &Album {
         &self.darkroom.album
     }
@@ -210,6 +214,7 @@ impl Client {
         self.darkroom.hidden.extend(hidden.then(|| name.into()));
     }
 
+    /// Whether [`hide_photos_of`](Self::hide_photos_of) is in force for the player of this name.
     pub fn hides_photos_of(&self, name: &str) -> bool {
         self.darkroom.hidden.contains(name)
     }

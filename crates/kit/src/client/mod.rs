@@ -38,26 +38,35 @@ const ANTICIPATE_FOR: Tick = ticks(0.6);
 /// Who is joining.
 #[derive(Clone, Debug)]
 pub struct Introduction {
+    /// The host refuses one that is not [valid](crate::player::valid_name), and numbers one that is
+    /// taken.
     pub name: String,
     /// Bots leave the leading to people, so they need to know who is one.
     pub bot: bool,
+    /// The host refuses any but its own [`VERSION`].
     pub version: String,
 }
 
 impl Introduction {
+    /// For someone whom bots follow and help.
     pub fn person(name: &str) -> Self {
         Self { name: name.into(), bot: false, version: VERSION.into() }
     }
 
+    /// For a client that a [`Bot`](crate::Bot) plays. The host sends it no voices.
     pub fn bot(name: &str) -> Self {
         Self { bot: true, ..Self::person(name) }
     }
 }
 
+/// How far a connection has got.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
+    /// It is connected and has no [view](Client::view) yet, as also for a moment when the level changes.
     Joining,
+    /// It has a view, and its controls take effect.
     Playing,
+    /// The link has closed for good. To rejoin, make a new client with the same key and name.
     Ended(Ending),
 }
 
@@ -87,6 +96,8 @@ pub struct Client {
 }
 
 impl Client {
+    /// Says hello over `link` at once. The host turns away a client whose `content` is not the same
+    /// as its own.
     pub fn new(content: Arc<Content>, mut link: Box<dyn Link>, who: Introduction) -> Self {
         let hello =
             Hello { version: who.version, content: content.digest, name: who.name, bot: who.bot };
@@ -135,6 +146,7 @@ impl Client {
         self.send_pictures();
     }
 
+    /// Check it on each tick: a refusal by the host shows only here.
     pub fn status(&self) -> Status {
         match self.link.ended() {
             Some(ending) => Status::Ended(ending),
@@ -203,10 +215,12 @@ impl Client {
             && self.darkroom.is_done()
     }
 
+    /// How often, and how far, the host has moved this player from where they were predicted to be.
     pub fn corrections(&self) -> Corrections {
         self.prediction.corrections
     }
 
+    /// Pings or calls out to the crew. The host refuses a call about what this player cannot see.
     pub fn call(&mut self, call: Call) {
         self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Call(call));
     }
@@ -216,6 +230,8 @@ impl Client {
         self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Errand(job));
     }
 
+    /// Sets this player's [`Presence::ready`](crate::player::Presence::ready), which each new stage
+    /// clears. The game decides what follows.
     pub fn set_ready(&mut self, ready: bool) {
         self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Ready(ready));
     }
@@ -225,6 +241,7 @@ impl Client {
         self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Note(note));
     }
 
+    /// What the host has [sent](crate::Host::send_note) since this was last called, in order.
     pub fn take_notes(&mut self) -> Vec<Bytes> {
         std::mem::take(&mut self.notes)
     }

@@ -25,7 +25,10 @@ const TELEPORT: f32 = 2.0;
 /// How well prediction has gone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Corrections {
+    /// How many have been predicted since joining.
     pub ticks: u32,
+    /// How many corrections were large enough to see. A move by the host, such as to the entrance,
+    /// is not counted.
     pub over_5_cm: u32,
     /// In metres.
     pub largest: f32,

@@ -23,6 +23,8 @@ impl Client {
         self.chat.0.iter()
     }
 
+    /// A handle for speaking and listening, which an audio thread can keep. It lasts as long as
+    /// this link.
     pub fn intercom(&self) -> Intercom {
         Intercom(self.link.hotline())
     }

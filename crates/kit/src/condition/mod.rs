@@ -14,12 +14,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::{clock::Tick, stage::Flags};
 
+/// A condition as parsed, with every name resolved. [`Scene::holds`](crate::Scene::holds) gives its
+/// value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
+    /// `true` or `false`, and what a condition that content leaves out stands for.
     Always(bool),
+    /// True while the scene says so.
     Is(Fact),
+    /// True while its part is false.
     Not(Box<Self>),
+    /// `a and b`, or `all(a, b)`.
     All(Vec<Self>),
+    /// `a or b`, or `any(a, b)`.
     Any(Vec<Self>),
     /// True from the first time that its part is.
     Latch(Box<Self>),
@@ -32,32 +39,58 @@ pub enum Condition {
 /// Something that a [`Scene`](crate::Scene) can look up. Indices are into the level's lists.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
-    Flag { thing: usize, flag: Flags },
+    /// `valve.on`, or within the thing's own definition, `on`.
+    Flag {
+        /// Index into [`Level::things`](crate::level::Level::things).
+        thing: usize,
+        /// Exactly one bit.
+        flag: Flags,
+    },
+    /// Index into [`Script::signals`](crate::level::Script::signals).
     Signal(usize),
-    Compare { number: Number, relation: Relation, to: f32 },
+    /// `heat >= 100`.
+    Compare {
+        /// The left side, which is always whole.
+        number: Number,
+        /// The sign between the two.
+        relation: Relation,
+        /// The figure on the right.
+        to: f32,
+    },
 }
 
+/// What a condition can compare with a figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
+    /// How many players are in the level, bots and the downed too.
     Crew,
+    /// Since the stage began, rounded down.
     Seconds,
     /// Open faults.
     Faults,
+    /// The meter at this index of [`Script::meters`](crate::level::Script::meters), rounded down.
     Meter(usize),
     /// Of this post, in percent.
     Health(usize),
 }
 
+/// The sign in a comparison.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Relation {
+    /// `<`
     Below,
+    /// `<=`
     AtMost,
+    /// `=` or `==`
     Exactly,
+    /// `>=`
     AtLeast,
+    /// `>`
     Above,
 }
 
 impl Relation {
+    /// Whether it is true with `left` written before the sign and `right` after.
     pub fn holds(self, left: f32, right: f32) -> bool {
         match self {
             Self::Below => left < right,
@@ -97,6 +130,7 @@ impl Condition {
         Advance { fact, now, cells: &mut memory.0, next: 0 }.value(self)
     }
 
+    /// The conditions directly inside it.
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::Always(_) | Self::Is(_) => &[],
@@ -112,6 +146,7 @@ impl Condition {
         std::iter::once(self).chain(self.parts().iter().flat_map(Self::nodes)).collect()
     }
 
+    /// Everything that it looks up, at any depth, with repeats.
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         self.nodes().into_iter().filter_map(|node| match node {
             Self::Is(fact) => Some(*fact),
@@ -127,6 +162,8 @@ impl Condition {
         })
     }
 
+    /// Whether it has a `latch`, a `delay` or a `within`, which only [`advance`](Self::advance)
+    /// gets right.
     pub fn needs_memory(&self) -> bool {
         matches!(self, Self::Latch(_) | Self::Delay(..) | Self::Within(..))
             || self.parts().iter().any(Self::needs_memory)

@@ -17,6 +17,7 @@ pub enum Term<'a> {
 
 type Parsed<T = Condition> = Result<T, String>;
 
+/// `resolve` gives each name its meaning. An error is a sentence for the designer.
 pub fn parse(text: &str, resolve: &mut dyn FnMut(Term) -> Parsed) -> Parsed {
     let mut parser = Parser { rest: text, resolve, depth: 0 };
     let condition = parser.any()?;

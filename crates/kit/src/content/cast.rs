@@ -11,44 +11,62 @@ use super::{
     Content, Defined, Difficulty, Model, Notes, Positive, Scaled, defs::Text, values::positive,
 };
 
+/// An `[npc.ID]` table, with the usual values filled in.
 #[derive(Debug)]
 pub struct NpcKind {
+    /// Its key in content, which a post's `is` names.
     pub id: String,
+    /// What players read.
     pub name: String,
+    /// Decides which attacks it draws from.
     pub role: Role,
+    /// The models that a view dresses it in. Its size also decides how far blows knock it back.
     pub look: Figure,
     /// None if it cannot be harmed.
     pub health: Option<Scaled>,
     /// For each player beyond the first.
     pub health_per_player: f32,
+    /// In m/s, on patrol.
     pub walk_speed: f32,
+    /// In m/s, in an attack.
     pub chase_speed: f32,
+    /// From 0 to 1: that it pauses on reaching a point of its patrol.
     pub idle_chance: f32,
     /// The longest that it idles.
     pub idle_seconds: f32,
+    /// Seconds between its looks for a player, while one is in its room or the next.
     pub check_every: f32,
     /// How far a check reaches: along a path, or, with `senses`, in a line of sight.
     pub notice_range: f32,
     /// So many failed checks in a row end an attack.
     pub patience: u16,
+    /// Only those that a bare hand opens. Otherwise a shut door is a wall to it.
     pub opens_doors: bool,
+    /// Its blow at close range, which every role has.
     pub melee: Melee,
     /// For how long a boss backs off after a melee.
     pub retreat: f32,
+    /// A boss's throw, with each item an index into [`Content::items`].
     pub ranged: Option<Ranged<u16>>,
     /// The share of damage that each of these keeps off the NPC that it guards.
     pub shields: f32,
+    /// With none it is deaf, and finds players by the length of the path to them.
     pub senses: Option<Senses>,
+    /// With none it chases for as long as its checks find someone.
     pub pacing: Option<Pacing>,
     /// A meter, and the share by which each point of it quickens this NPC.
     pub faster: Option<(String, f32)>,
 }
 
+/// How an NPC fights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    /// Goes straight in, blow after blow.
     Minion,
+    /// Draws between a throw and a blow with a retreat.
     Boss,
+    /// Fights as a minion does, and has a name of its own in the log.
     Murderer,
 }
 
@@ -59,6 +77,7 @@ pub struct Figure {
     pub parts: BTreeMap<&'static str, Arc<Model>>,
     /// sRGB, for what has the colour `crew`.
     pub colour: [u8; 3],
+    /// 1 is the size of a player.
     pub scale: f32,
 }
 
@@ -230,6 +249,7 @@ pub(crate) struct FasterDef {
 }
 
 impl Role {
+    /// As content and the log spell it.
     pub fn name(self) -> &'static str {
         ["minion", "boss", "murderer"][self as usize]
     }

@@ -17,15 +17,19 @@ const MAX_TEXTURE_SIDE: u32 = 2048;
 /// No model is a kilometre wide, and geometry stays exact below that.
 const MAX_METRES: f32 = 1000.0;
 
+/// All the triangles of a glTF scene, with its nodes' transforms applied.
 #[derive(Debug, Default)]
 pub struct Mesh {
     /// Each three make a triangle.
     pub corners: Vec<Vertex>,
 }
 
+/// One corner of a triangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
+    /// In metres from the file's origin.
     pub at: Vec3,
+    /// Of length 1.
     pub normal: Vec3,
     /// Linear.
     pub colour: Vec3,

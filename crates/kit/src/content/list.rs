@@ -10,6 +10,7 @@ use super::{Definitions, Mechanic, Notes, Written};
 /// What a [`Mechanic`] needs of one list.
 #[derive(Clone, Copy, Debug)]
 pub struct ListForm {
+    /// The `ID` of the `[list.ID]` table.
     pub id: &'static str,
     /// The fewest rows that it can work with.
     pub least: usize,

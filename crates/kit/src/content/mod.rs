@@ -40,11 +40,17 @@ use crate::{
     level::{self, Level},
 };
 
+/// All that a game's packs define, checked and compiled. It never changes, so a host and its
+/// clients share one in an `Arc`.
 #[derive(Debug)]
 pub struct Content {
+    /// In order of id. State names a kind by its index here.
     pub items: Vec<ItemKind>,
+    /// In order of id. A [`Post`](level::Post) names a kind by its index here.
     pub npcs: Vec<NpcKind>,
+    /// By id, with nested models expanded.
     pub models: BTreeMap<String, Arc<Model>>,
+    /// The lobbies and then the shifts, each in order of id.
     pub levels: Vec<Level>,
     /// sRGB.
     pub colours: BTreeMap<String, [u8; 3]>,
@@ -61,27 +67,37 @@ pub struct Content {
     pub(crate) mechanics: Vec<Mechanic>,
 }
 
+/// An `[item.ID]` table, with the usual values filled in.
 #[derive(Debug)]
 pub struct ItemKind {
+    /// Its key in content, and in checkpoints.
     pub id: String,
+    /// What players read, unless the item has a [`Label`](crate::writing::Label).
     pub name: String,
+    /// A sentence about it, or nothing.
     pub description: String,
     /// The name of a Lucide icon.
     pub icon: String,
+    /// Its bounds are the item's collider, and what players aim at.
     pub model: Arc<Model>,
+    /// In kilograms. Above 1 it is thrown more slowly.
     pub mass: f32,
+    /// What a use's `needs` and a socket look for.
     pub tags: Vec<String>,
+    /// If not, it falls when its carrier takes something else.
     pub fits_pocket: bool,
     /// The shift needs it, so it never leaves the level or the crew.
     pub essential: bool,
     /// How the model is turned in the hand.
     pub grip: Quat,
+    /// With none it swings and lands as a bare hand does.
     pub weapon: Option<Weapon>,
     /// How many metres away it is heard to land from a throw.
     pub noise: f32,
 }
 
 impl ItemKind {
+    /// Whether a use that needs `tag` accepts it.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)
     }
@@ -90,6 +106,7 @@ impl ItemKind {
 /// Rules written in Rust that a level can switch on with a `[shift.NAME.mechanic.ID]` table.
 #[derive(Clone, Copy, Debug)]
 pub struct Mechanic {
+    /// The `ID` of that table, and what [`Level::has_mechanic`] is asked.
     pub id: &'static str,
     /// The numbers that the table must give.
     pub figures: &'static [&'static str],
@@ -163,6 +180,7 @@ impl Content {
         notes.finish().map(|spoilers| Self { spoilers, ..content })
     }
 
+    /// The index in [`levels`](Self::levels) of a lobby or a shift.
     pub fn level(&self, id: &str) -> Option<usize> {
         self.levels.iter().position(|level| level.id == id)
     }
@@ -191,6 +209,7 @@ impl Content {
         self.lists.get(id).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether `[words]` defines `key`. If not, [`say`](Self::say) gives the key itself.
     pub fn has_words(&self, key: &str) -> bool {
         self.words.contains_key(key)
     }

@@ -23,20 +23,25 @@ const MAX_NESTING: usize = 16;
 /// The particles and the sounds that content can name, all of which a view provides.
 pub const PARTICLES: [&str; 8] =
     ["steam", "sparks", "drip", "mist", "motes", "rain", "fire", "dust"];
+/// The names that a part's or a thing's `sound` can have.
 pub const SOUNDS: [&str; 25] = [
     "hiss", "crackle", "hum", "core", "turbine", "pump", "fan", "water", "buzz", "clunk", "squeak",
     "creak", "slide", "ratchet", "beep", "rain", "clock", "piano", "phone", "fire", "wind",
     "engine", "bell", "rustle", "hinge",
 ];
 
+/// A `[model.ID]` table, flattened into groups of primitives.
 #[derive(Debug, Default)]
 pub struct Model {
+    /// Its key in content, by which a view can cache what it builds.
     pub id: String,
     /// Whether its bounds stop players and items.
     pub solid: bool,
     /// The first group is always shown and never moves.
     pub groups: Vec<Group>,
+    /// The middle of its bounds at rest, in metres from its origin.
     pub centre: Vec3,
+    /// Of those bounds: at least a centimetre on each axis.
     pub half_size: Vec3,
 }
 
@@ -45,20 +50,26 @@ pub struct Model {
 pub struct Group {
     /// Where the group stands in the model. Its parts and its motion are relative to this.
     pub origin: Transform,
+    /// None for a group that only shows and hides.
     pub motion: Option<Motion>,
+    /// In the order written, with each copy of a `count` apart.
     pub parts: Vec<Part>,
     /// The file, and the condition that each placed copy resolves for itself.
     pub(crate) when: Option<(usize, Text)>,
 }
 
+/// One primitive of a model.
 #[derive(Clone, Debug)]
 pub struct Part {
+    /// Its geometry in metres, before `transform` scales it.
     pub shape: Shape,
+    /// From its group's origin.
     pub transform: Transform,
     /// sRGB.
     pub colour: [u8; 3],
     /// The colour's name in content, so that a view can swap `crew` for a player's own.
     pub colour_name: String,
+    /// The texture that its colour is laid over.
     pub pattern: Pattern,
     /// Shows at full colour whatever the light.
     pub glow: bool,
@@ -67,42 +78,63 @@ pub struct Part {
 /// Each is centred on its part's origin. Rods, rings and lathes go round Y; text and screens face +Z.
 #[derive(Clone, Debug)]
 pub enum Shape {
+    /// A cuboid.
     Box {
+        /// Its whole length along X, Y and Z.
         size: Vec3,
     },
+    /// A cylinder.
     Rod {
+        /// From the Y axis.
         radius: f32,
+        /// From end to end, along Y.
         length: f32,
     },
+    /// A sphere.
     Ball {
+        /// From the part's origin.
         radius: f32,
     },
+    /// A torus.
     Ring {
+        /// From the Y axis to the middle of its tube.
         radius: f32,
+        /// The radius of that tube.
         thickness: f32,
     },
     /// `(radius, height)` pairs from the bottom up.
     Lathe {
+        /// At least two.
         profile: Vec<Vec2>,
     },
+    /// A tube that bends.
     Pipe {
+        /// The points of its middle line, in order: at least two.
         through: Vec<Vec3>,
+        /// From that line.
         radius: f32,
     },
     /// From a glTF file.
     Mesh(Arc<Mesh>),
     /// `{label}` in it stands for the label of the placed copy.
     Text {
+        /// As written, with `{label}` still in it.
         text: String,
+        /// Of its letters.
         height: f32,
         /// It wraps and shrinks to fit this.
         within: Option<Vec2>,
     },
+    /// A rectangle that a view fills from the state of play.
     Screen {
+        /// Its width and height.
         size: Vec2,
+        /// Where its picture or its text comes from.
         shows: Screen,
     },
+    /// A point of light in the part's colour.
     Light {
+        /// How many metres it shines.
         range: f32,
     },
     /// A source of the named particles.
@@ -111,6 +143,7 @@ pub enum Shape {
     Sound(String),
 }
 
+/// What a screen shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Screen {
@@ -127,36 +160,53 @@ pub enum Screen {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pattern {
+    /// One flat colour.
     #[default]
     Plain,
+    /// Mottled, as poured.
     Concrete,
+    /// Squares with grout between.
     Tile,
+    /// Light and dark squares.
     Checker,
+    /// Staggered courses.
     Brick,
+    /// Sheets with seams.
     Panel,
+    /// Bars with gaps.
     Grate,
+    /// Metal with a raised grip.
     Tread,
+    /// Wooden planks.
     Boards,
+    /// A fine weave.
     Carpet,
+    /// A repeating print.
     Wallpaper,
+    /// Diagonal warning stripes.
     Hazard,
 }
 
 /// A move from the rest pose, made in full when the driver is at 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
+    /// The state of its thing that moves it.
     pub with: Driver,
     /// Radians about X, Y and Z.
     pub turn: Vec3,
+    /// In metres.
     pub slide: Vec3,
 }
 
+/// What a moving part follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Driver {
     /// 1 while this flag is set. A turn that changes the flag moves it there gradually.
     On,
+    /// 1 while the thing is `held`.
     Held,
+    /// 1 while the thing is `broken`.
     Broken,
     /// The progress of whatever turn is under way.
     Progress,

@@ -12,12 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Problem, Problems};
 
+/// The most that a folder's TOML and the files that it names can add up to.
 pub const MAX_PACK_BYTES: u64 = 16 << 20;
 
+/// Content as text, not yet checked. See [`Content::load`](super::Content::load).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pack {
     /// None for one that is built in.
     pub name: Option<String>,
+    /// No two of them may define the same name.
     pub files: Vec<File>,
     /// The other files that its TOML names, by their paths within it.
     pub assets: BTreeMap<String, Bytes>,
@@ -26,10 +29,12 @@ pub struct Pack {
     pub folder: Option<PathBuf>,
 }
 
+/// One TOML file of a pack.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     /// As it appears in messages.
     pub name: String,
+    /// It may start with a byte-order mark, and end its lines either way.
     pub text: Cow<'static, str>,
 }
 
@@ -49,6 +54,7 @@ macro_rules! pack {
 }
 
 impl Pack {
+    /// For content in a string. `name` is the pack's, and the file's in messages.
     pub fn of_one_file(name: &str, text: impl Into<Cow<'static, str>>) -> Self {
         Self {
             name: Some(name.into()),

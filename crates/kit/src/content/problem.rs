@@ -9,16 +9,20 @@ use std::{
 
 use super::{File, defs::Text};
 
+/// One mistake. It displays as `file:line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
+    /// The [`File::name`], or the path that could not be read.
     pub file: String,
     /// Line and column, both from 1. None when the whole file is at fault.
     pub position: Option<(usize, usize)>,
+    /// What is wrong in a designer's words, with a suggestion for a misspelt name.
     pub cause: String,
     /// The line, and under it a mark at the column. Empty when the whole file is at fault.
     pub excerpt: String,
 }
 
+/// Every mistake that kept content from loading. It displays each with its excerpt.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .0.iter().map(|problem| format!("{problem}{}", problem.excerpt)).collect::<Vec<_>>().join("\n"))]
 pub struct Problems(pub Vec<Problem>);

@@ -8,17 +8,23 @@ use serde::{Deserialize, Serialize};
 
 use super::Weapon;
 
+/// Picks one figure of each [`Scaled`]. It has no other effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Difficulty {
+    /// Takes each `easy` figure.
     Easy,
+    /// Takes each `normal` figure. A new host starts with it.
     #[default]
     Normal,
+    /// Takes each `hard` figure.
     Hard,
 }
 
 impl Difficulty {
+    /// From the easiest to the hardest.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
+    /// As content spells it, and as it is parsed.
     pub fn name(self) -> &'static str {
         ["easy", "normal", "hard"][self as usize]
     }
@@ -50,11 +56,21 @@ impl FromStr for Difficulty {
 #[serde(untagged, deny_unknown_fields)]
 #[serde(expecting = "expected a number, or { easy = …, normal = …, hard = … }")]
 pub enum Scaled {
+    /// `5`
     Same(f32),
-    Each { easy: f32, normal: f32, hard: f32 },
+    /// `{ easy = 3, normal = 5, hard = 8 }`
+    Each {
+        /// Its value in an easy shift
+        easy: f32,
+        /// Its value in a normal shift
+        normal: f32,
+        /// Its value in a hard shift
+        hard: f32,
+    },
 }
 
 impl Scaled {
+    /// The figure that applies at this difficulty.
     pub fn on(self, difficulty: Difficulty) -> f32 {
         match self {
             Self::Same(value) => value,

@@ -78,6 +78,7 @@ pub enum Phase {
     Input,
     /// Leases are granted, turns advance, and then new claims are settled.
     Uses,
+    /// Items are supplied, and loose ones fall and fly.
     Physics,
     /// NPCs, harm, the director and readouts. This and the next stop when the shift has ended.
     Shift,
@@ -87,6 +88,7 @@ pub enum Phase {
     Script,
 }
 
+/// The one true game, in a Bevy world of its own. Dropping it ends every link.
 pub struct Host {
     world: World,
     /// Counts calls of `tick`, also while the game's clock stands still.
@@ -188,6 +190,8 @@ impl Host {
         Ok(host)
     }
 
+    /// All that is [registered](RegisterState) as saved, as it stands now. Pictures are apart, in
+    /// the [album](Self::album).
     pub fn checkpoint(&self) -> Checkpoint {
         checkpoints::take(&self.world)
     }
@@ -226,6 +230,7 @@ impl Host {
         staging::open_shift(&mut self.world, shift);
     }
 
+    /// Abandons any shift that is under way. After one that ends, the host does this by itself.
     pub fn return_to_lobby(&mut self) {
         staging::open_lobby(&mut self.world);
     }
@@ -256,6 +261,8 @@ impl Host {
         }
     }
 
+    /// What players have [sent](crate::Client::send_note) since this was last called, each with its
+    /// sender.
     pub fn take_notes(&mut self) -> Vec<(Id, Bytes)> {
         std::mem::take(&mut self.connections().notes)
     }
@@ -264,6 +271,7 @@ impl Host {
         self.world.resource_mut::<Connections>().into_inner()
     }
 
+    /// The game as it really is, secrets and all.
     pub fn scene(&self) -> Scene<'_> {
         scene(&self.world)
     }
@@ -278,10 +286,12 @@ impl Host {
         invariants::check(&self.world)
     }
 
+    /// For reading a game's own resources.
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// For changing the game between ticks, with functions such as [`hurt`] and [`put_item`].
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }

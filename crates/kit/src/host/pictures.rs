@@ -163,6 +163,7 @@ fn give_up(world: &mut World, hash: Hash) {
 }
 
 impl Host {
+    /// The pictures that have reached the host and are still referred to. Save them beside a checkpoint.
     pub fn album(&self) -> &Album {
         &self.world.resource::<Pictures>().album
     }

@@ -32,6 +32,7 @@ const KEPT_FOR: Tick = ticks(300.0);
 /// The most characters that are kept. The one that has waited longest makes room.
 const MOST_KEPT: usize = 4 * MAX_PLAYERS;
 
+/// Who may join: a resource of the host's world, which a game changes.
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct Admission {
     /// Nobody new gets in. Those who have a character here still do.

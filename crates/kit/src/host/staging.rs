@@ -30,7 +30,9 @@ const CURTAIN: Tick = ticks(6.0);
 pub struct Shift {
     /// Index into [`Content::levels`](crate::Content::levels).
     pub level: usize,
+    /// The lobby keeps it afterwards.
     pub difficulty: Difficulty,
+    /// All that is drawn in the shift follows from it, so the same seed and inputs replay.
     pub seed: u64,
 }
 
@@ -42,6 +44,7 @@ pub struct Seed(pub(super) u64);
 pub(super) struct Lobby(pub usize);
 
 impl Seed {
+    /// A stream of its own for each `purpose`. It starts afresh on each call, so keep it in saved state.
     pub fn dice(&self, purpose: &str) -> Dice {
         dice(self.0, purpose)
     }

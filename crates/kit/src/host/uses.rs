@@ -21,7 +21,9 @@ use crate::{
 /// Triggered on the host when a player has finished a use of a thing.
 #[derive(Event)]
 pub struct Completed {
+    /// What was used, whose flags have already changed. For a revive, the player who got up.
     pub thing: Id,
+    /// The player who used it.
     pub by: Id,
 }
 

@@ -7,35 +7,45 @@ use bevy::{
 
 use crate::{content::Model, movement::HEIGHT};
 
+/// A box in the level, in metres.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
+    /// Its middle, which need not be its model's origin.
     pub centre: Vec3,
+    /// Along its own axes.
     pub half_size: Vec3,
+    /// From its own axes to the level's.
     pub rotation: Quat,
 }
 
 impl Block {
+    /// The bounds of a model that stands `at` a place. Any scale there does not change its size.
     pub fn around(model: &Model, at: Transform) -> Self {
         Self { centre: at * model.centre, half_size: model.half_size, rotation: at.rotation }
     }
 
+    /// An unturned box from its lowest corner to its highest.
     pub fn between(low: Vec3, high: Vec3) -> Self {
         Self { centre: low.midpoint(high), half_size: (high - low) / 2.0, rotation: Quat::IDENTITY }
     }
 
+    /// Larger by `margin` on every side.
     #[must_use]
     pub fn grown(self, margin: f32) -> Self {
         Self { half_size: self.half_size + margin, ..self }
     }
 
+    /// A point of the level, from this box's middle and along its own axes.
     pub fn local(&self, point: Vec3) -> Vec3 {
         self.rotation.inverse() * (point - self.centre)
     }
 
+    /// The point of the box that is closest to `point`, which is `point` itself if that is inside.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         self.centre + self.rotation * self.local(point).clamp(-self.half_size, self.half_size)
     }
 
+    /// Its faces count as inside.
     pub fn contains(&self, point: Vec3) -> bool {
         self.local(point).abs().cmple(self.half_size).all()
     }

@@ -12,19 +12,27 @@ use crate::{
 
 /// How far a wall's face stands inside its room's area. Two rooms make a wall twice as thick.
 pub const WALL: f32 = 0.15;
+/// Of every doorway, in metres.
 pub const DOOR_WIDTH: f32 = 1.6;
+/// Of every doorway, in metres. Above it is wall.
 pub const DOOR_HEIGHT: f32 = 2.3;
 
+/// A rectangle of floor with walls round it.
 #[derive(Debug)]
 pub struct Room {
+    /// What the level's doors and posts call it.
     pub id: String,
+    /// What players read.
     pub name: String,
     /// On the plan, out to the middle of its walls.
     pub area: Rect,
+    /// From floor to ceiling, in metres.
     pub height: f32,
     /// It is open to the sky.
     pub outdoors: bool,
+    /// How a view paints the ground.
     pub floor: Finish,
+    /// How a view paints this room's side of its walls.
     pub walls: Finish,
     /// sRGB, for skirting, frames and signs.
     pub trim: [u8; 3],
@@ -38,15 +46,19 @@ pub struct Room {
     pub neighbours: Vec<usize>,
 }
 
+/// The look of a floor or a wall.
 #[derive(Clone, Copy, Debug)]
 pub struct Finish {
     /// sRGB.
     pub colour: [u8; 3],
+    /// The texture that the colour is laid over.
     pub pattern: Pattern,
 }
 
+/// A gap in the wall between two rooms.
 #[derive(Debug)]
 pub struct Door {
+    /// Indices into [`Level::rooms`](super::Level::rooms), in the order written.
     pub rooms: [usize; 2],
     /// The middle of the doorway on the plan.
     pub at: Vec2,
@@ -82,6 +94,7 @@ impl Door {
         Ok((at, run.yx() * (first.center() - at).dot(run.yx()).signum()))
     }
 
+    /// Where its model stands: on the floor, with its front to the first room.
     pub fn transform(&self) -> Transform {
         Transform::from_xyz(self.at.x, 0.0, self.at.y)
             .with_rotation(Quat::from_rotation_y(self.facing.x.atan2(self.facing.y)))

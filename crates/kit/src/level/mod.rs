@@ -38,10 +38,14 @@ pub use self::{
 pub(crate) use self::{build::compile, space::Solid};
 use crate::content::{Difficulty, Model, Rules, Scaled};
 
+/// A `[shift.ID]` or a `[lobby.ID]`, with its rooms. Its lists keep the order in which they are written.
 #[derive(Debug)]
 pub struct Level {
+    /// Its key in content, in the log and in checkpoints.
     pub id: String,
+    /// What players read.
     pub name: String,
+    /// What the job is, or nothing.
     pub briefing: String,
     /// Its rooms are bright all over, and have none of the fittings of a plant.
     pub daylight: bool,
@@ -55,18 +59,28 @@ pub struct Level {
     pub words: BTreeMap<String, String>,
     /// It is dark, and every player carries a torch.
     pub torches: bool,
+    /// Its speeds, reaches and timings.
     pub rules: Rules,
+    /// At most 255, none of which overlap.
     pub rooms: Vec<Room>,
+    /// Every doorway, arches too.
     pub doors: Vec<Door>,
     /// The room where players arrive.
     pub entrance: usize,
+    /// All that has state: each room's, and then the doors.
+    /// [`Scene::thing_id`](crate::Scene::thing_id) gives each one's id in play.
     pub things: Vec<Thing>,
     /// Scenery, which has no state.
     pub props: Vec<Placed>,
+    /// The items that it puts out.
     pub stock: Vec<Stock>,
+    /// Where it has NPCs.
     pub posts: Vec<Post>,
+    /// Its signals, meters and objectives, and how it is won.
     pub script: Script,
+    /// What stops bodies and sight.
     pub space: Space,
+    /// The floor that bots and NPCs can walk on.
     pub paths: Paths,
     mechanics: BTreeMap<String, BTreeMap<String, Scaled>>,
 }
@@ -74,7 +88,9 @@ pub struct Level {
 /// A model standing in a room.
 #[derive(Clone, Debug)]
 pub struct Placed {
+    /// It is shared with every other copy.
     pub model: Arc<Model>,
+    /// Of the model's origin, in the level.
     pub transform: Transform,
     /// For a door, the room that its front faces.
     pub room: usize,
@@ -85,6 +101,7 @@ pub struct Placed {
 /// An item that the level supplies.
 #[derive(Debug)]
 pub struct Stock {
+    /// Index into [`Content::items`](crate::Content::items).
     pub kind: u16,
     /// Where its underside may lie. The seed picks one.
     pub places: Vec<Transform>,
@@ -95,20 +112,25 @@ pub struct Stock {
 }
 
 impl Placed {
+    /// Its model's bounds, where it stands.
     pub fn block(&self) -> Block {
         Block::around(&self.model, self.transform)
     }
 }
 
 impl Level {
+    /// The index of the room that a point is over, at any height.
     pub fn room_at(&self, point: Vec3) -> Option<usize> {
         self.rooms.iter().position(|room| room.area.contains(point.xz()))
     }
 
+    /// The index of the meter with this id, for [`Scene::meter`](crate::Scene::meter) and the
+    /// [`Tally`](crate::host::Tally).
     pub fn meter(&self, id: &str) -> Option<usize> {
         self.script.meters.iter().position(|meter| meter.id == id)
     }
 
+    /// The index in [`posts`](Self::posts) of the post with this id.
     pub fn post(&self, id: &str) -> Option<usize> {
         self.posts.iter().position(|post| post.id == id)
     }
@@ -118,6 +140,7 @@ impl Level {
         self.things.iter().position(|thing| thing.id == id)
     }
 
+    /// Whether it switches on the [`Mechanic`](crate::content::Mechanic) with this id.
     pub fn has_mechanic(&self, id: &str) -> bool {
         self.mechanics.contains_key(id)
     }

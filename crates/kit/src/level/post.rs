@@ -22,11 +22,14 @@ const SPACING: f32 = 3.5;
 /// The most that are derived along one side of a room.
 const MOST_ALONG: f32 = 6.0;
 
+/// Some NPCs of one kind, and their patrol.
 #[derive(Debug)]
 pub struct Post {
+    /// In a condition it names their health, and the signal that they have fallen.
     pub id: String,
     /// Index into [`Content::npcs`].
     pub kind: usize,
+    /// Those that it patrols, as indices into [`Level::rooms`](super::Level::rooms).
     pub rooms: Vec<usize>,
     /// Those of its rooms, one room after another.
     pub points: Vec<Vec2>,
@@ -34,6 +37,7 @@ pub struct Post {
     pub keeps_out: Vec<usize>,
     /// It is manned while this holds.
     pub when: Condition,
+    /// How many NPCs it has for a crew of one.
     pub count: Scaled,
     /// More for each player beyond the first.
     pub per_player: f32,

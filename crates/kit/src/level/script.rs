@@ -14,18 +14,28 @@ use crate::{
 /// How much to add to each of some meters.
 pub type Amounts = Vec<(usize, Scaled)>;
 
+/// The logic of a level, which the host works out at the end of each tick.
 #[derive(Debug)]
 pub struct Script {
+    /// The wired ones, then those of draws, readouts, objectives and posts.
     pub signals: Vec<Signal>,
     /// Each signal comes after those that it reads.
     pub signal_order: Vec<usize>,
+    /// In order of id.
     pub meters: Vec<Meter>,
+    /// They are made once, as the stage opens.
     pub draws: Vec<Draw>,
+    /// In the order written, which is the order in which bots take them.
     pub objectives: Vec<Objective>,
+    /// In order of id.
     pub readouts: Vec<Readout>,
+    /// Those that fire on one tick do so in this order.
     pub triggers: Vec<Trigger>,
+    /// With none, nothing breaks at random.
     pub director: Option<Director>,
+    /// The shift is won as soon as this holds. A lobby ignores it.
     pub win: Condition,
+    /// The shift is lost as soon as this holds, even if `win` does too.
     pub lose: Condition,
     /// While it holds, alarms sound and flash.
     pub alarm: Condition,
@@ -33,14 +43,19 @@ pub struct Script {
     pub return_cost: Amounts,
 }
 
+/// A named yes-or-no value. [`Scene::signal`](crate::Scene::signal) reads it.
 #[derive(Debug)]
 pub struct Signal {
+    /// What conditions call it.
     pub id: String,
+    /// What gives it its value.
     pub source: Source,
 }
 
+/// Where a signal's value comes from.
 #[derive(Debug)]
 pub enum Source {
+    /// It follows this condition, which may be a timed one.
     Wired(Condition),
     /// Set at the start by a [`Draw`].
     Drawn,
@@ -50,27 +65,36 @@ pub enum Source {
     Fallen(usize),
 }
 
+/// A number that triggers, mistakes and mechanics change, and that conditions compare.
 #[derive(Debug)]
 pub struct Meter {
+    /// What conditions call it.
     pub id: String,
     /// A meter with a name is shown on maps and in the report.
     pub name: Option<String>,
+    /// Its value as the stage opens.
     pub start: Scaled,
 }
 
 /// The seed makes `pick` of these signals true.
 #[derive(Debug)]
 pub struct Draw {
+    /// If there are no more than this, all of them are.
     pub pick: usize,
+    /// Indices into [`Script::signals`].
     pub from: Vec<usize>,
 }
 
+/// Something that the crew is asked to do.
 #[derive(Debug)]
 pub struct Objective {
+    /// What to do, as players read it.
     pub text: String,
+    /// How, for a crew that is stuck. It may be empty.
     pub hint: String,
     /// It is open while this holds and it is not yet done.
     pub when: Condition,
+    /// It counts only while `when` holds. Bots plan backwards from it.
     pub done: Condition,
     /// The signal, named after it, that stays true once it is done.
     pub signal: usize,
@@ -85,14 +109,17 @@ pub struct Readout {
     pub screen: usize,
     /// The signal, named after it, that is true once it is finished.
     pub signal: usize,
+    /// How many must be done to finish it.
     pub steps: Scaled,
     /// Seconds for which a step must be right.
     pub dwell: f32,
     /// What following the wrong cue costs. With nothing here, it is no mistake.
     pub mistake: Amounts,
+    /// What each step asks.
     pub puzzle: Puzzle,
 }
 
+/// The two kinds of readout.
 #[derive(Debug)]
 pub enum Puzzle {
     /// Each step draws one of these.
@@ -101,20 +128,29 @@ pub enum Puzzle {
     Gauge(Gauge),
 }
 
+/// One thing that a screen can ask for.
 #[derive(Debug)]
 pub struct Cue {
+    /// The words on the screen.
     pub say: String,
+    /// The step is right while this holds.
     pub until: Condition,
 }
 
 /// A needle from 0 to 100 that rises while `control` holds and falls otherwise.
 #[derive(Debug)]
 pub struct Gauge {
+    /// What the player away from the screen works.
     pub control: Condition,
+    /// Points a second.
     pub rise: f32,
+    /// Points a second.
     pub fall: f32,
+    /// The width of what counts as right, from 2 to 40 points.
     pub band: u8,
+    /// What the screen says while the needle is below the middle of the band.
     pub more: String,
+    /// What it says otherwise.
     pub less: String,
 }
 
@@ -123,29 +159,40 @@ pub struct Gauge {
 pub struct Trigger {
     /// What a save knows it by: its condition as written.
     pub(crate) key: String,
+    /// It may be a timed one. It fires again only after being false.
     pub when: Condition,
+    /// What it announces to the crew.
     pub say: Option<String>,
+    /// What it adds to meters.
     pub add: Amounts,
+    /// The director makes this many faults for each player, rounded down in all.
     pub breaks_per_player: f32,
 }
 
+/// The settings of what breaks things at random.
 #[derive(Debug)]
 pub struct Director {
     /// Seconds between faults for a crew of two. Each further player shortens it.
     pub interval: Scaled,
     /// Seconds that it waits for a lease.
     pub patience: f32,
+    /// It stops while there are as many faults as players, and this many more.
     pub open_beyond_crew: u8,
+    /// The faults that it makes for each player at the start, rounded down in all.
     pub opening_per_player: f32,
+    /// It draws among these with equal chance, however many things each can strike.
     pub kinds: Vec<FaultKind>,
 }
 
+/// One way in which things break. Each thing's [`Fault`](super::Fault) says what it does there.
 #[derive(Debug)]
 pub struct FaultKind {
+    /// What the log calls it.
     pub name: String,
 }
 
 impl Readout {
+    /// [`steps`](Self::steps) at this difficulty, rounded down.
     pub fn step_count(&self, difficulty: crate::content::Difficulty) -> u8 {
         self.steps.on(difficulty) as u8
     }

@@ -27,6 +27,8 @@ pub(crate) enum Solid {
     Door(usize),
 }
 
+/// A level's walls, furniture and doors as colliders. Each question is given `shut`, which says by
+/// a thing's index whether that door is.
 pub struct Space {
     /// Never stepped again once built. A collider's user data is its index in `solids`.
     world: PhysicsWorld,

@@ -16,15 +16,21 @@ use crate::{
     stage::Flags,
 };
 
+/// One copy of a `[thing.ID]`. Its state in play is its [`Flags`], its
+/// [`Lease`](crate::lease::Lease) and its [`Turn`](crate::turn::Turn).
 #[derive(Debug)]
 pub struct Thing {
     /// What the level calls it; empty if nothing refers to it.
     pub id: String,
     /// What a save knows it by: its id, or else its room and kind.
     pub(crate) key: String,
+    /// What players read, with its label filled in.
     pub name: String,
+    /// What the director and a game's own rules know it by.
     pub tags: Vec<String>,
+    /// Its model, its room and its label.
     pub placed: Placed,
+    /// Its model's bounds at rest.
     pub block: Block,
     /// Where to stand to use it.
     pub stand: Vec2,
@@ -32,9 +38,11 @@ pub struct Thing {
     pub door: Option<usize>,
     /// The name of each bit of its [`Flags`].
     pub flags: Vec<String>,
+    /// What is made of its flags, all clear, as the stage opens.
     pub start: Change,
     /// Made at the start on half of all seeds.
     pub maybe: Option<Change>,
+    /// Its uses and then its rules. A press makes the first use that is possible.
     pub actions: Vec<Action>,
     /// What it says when no use applies.
     pub idle: String,
@@ -48,6 +56,7 @@ pub struct Thing {
     pub noise: Option<(Condition, f32)>,
     /// When its [`Writing`](crate::writing::Writing) can be read, and from how many metres.
     pub legible: Condition,
+    /// In metres.
     pub legible_within: f32,
     /// It is `held` while a player stands on it.
     pub plate: bool,
@@ -64,20 +73,27 @@ pub struct Thing {
 /// A use that a player makes of a thing, or a rule that it follows by itself.
 #[derive(Debug)]
 pub struct Action {
+    /// What keeps it turning.
     pub manner: Manner,
+    /// It applies only while this holds, and is cancelled if that ends.
     pub when: Condition,
+    /// From start to finish, unless it is `quicker`.
     pub seconds: f32,
     /// While the condition holds, it takes this long instead.
     pub quicker: Option<(Condition, f32)>,
     /// Unless the condition holds, it is refused with these words.
     pub requires: Option<(Condition, String)>,
+    /// With none, anything or nothing may be in the hand.
     pub needs: Option<Need>,
+    /// What it does to the thing's flags on finishing.
     pub then: Change,
     /// The kind of item that falls out.
     pub drops: Option<u16>,
+    /// Such as "Open the valve". Empty for a rule.
     pub prompt: String,
 }
 
+/// How an action is driven.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
     /// Turns by itself after a press.
@@ -93,28 +109,36 @@ pub enum Manner {
 /// An item that must be in the hand.
 #[derive(Debug)]
 pub struct Need {
+    /// Any item with this tag will do.
     pub tag: String,
+    /// The item is used up when the action finishes.
     pub consumed: bool,
+    /// The words for a player who does not have it in hand.
     pub refusal: String,
 }
 
 /// Flags to set and flags to clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
+    /// The bits that become true.
     pub set: Flags,
+    /// The bits that become false, even if they are also in `set`.
     pub clear: Flags,
 }
 
+/// What the director does to one thing.
 #[derive(Clone, Copy, Debug)]
 pub struct Fault {
     /// Index into [`Director::kinds`](super::Director::kinds).
     pub kind: usize,
+    /// It always sets `broken`.
     pub then: Change,
     /// A chance, and a further change.
     pub sometimes: Option<(f32, Change)>,
 }
 
 impl Change {
+    /// `flags` after the change. Those that it does not name stay as they are.
     pub fn apply(self, flags: Flags) -> Flags {
         flags.with(self.set, true).with(self.clear, false)
     }
@@ -126,6 +150,7 @@ impl Change {
 }
 
 impl Thing {
+    /// Whether its kind lists `tag`, with its label filled in.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)
     }
@@ -135,6 +160,7 @@ impl Thing {
         self.surface.is_some() || self.actions.iter().any(|action| action.manner != Manner::Rule)
     }
 
+    /// Whether it has a `keep`, by which a player makes it `held`.
     pub fn can_be_kept(&self) -> bool {
         self.actions.iter().any(|action| action.manner == Manner::Keep)
     }

@@ -5,17 +5,21 @@ use bevy::prelude::*;
 use super::{DOOR_WIDTH, Door, Level};
 use crate::movement::RADIUS;
 
+/// A point at which a way turns.
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
+    /// On the plan.
     pub at: Vec2,
     /// The doorway that lies between the corner before and this one.
     pub through: Option<usize>,
 }
 
+/// A path that can be walked in straight lines, round furniture and through doorways.
 #[derive(Clone, Debug)]
 pub struct Way {
     /// Last first.
     pub corners: Vec<Corner>,
+    /// Its whole length, with no tolls.
     pub metres: f32,
 }
 

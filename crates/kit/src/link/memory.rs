@@ -18,11 +18,14 @@ const MAX_UNRELIABLE: usize = 1150;
 /// How often a reliable message can be lost in a row. It bounds the delay when all is lost.
 const MAX_RESENDS: u32 = 20;
 
+/// How bad a [`memory_link`] is. By default it is perfect: all arrives on the next tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conditions {
+    /// Each direction takes half, rounded to ticks.
     pub round_trip_ms: f32,
     /// The most that one message is delayed beyond the rest.
     pub jitter_ms: f32,
+    /// From 0 to 100, in each direction. A lost reliable message is sent again, so it only comes late.
     pub loss_percent: f32,
 }
 

@@ -14,8 +14,10 @@ use crate::phrase::{Phrase, phrase};
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// The most that is on its way on the bulk lane, and not yet confirmed.
 pub const BULK_IN_FLIGHT: usize = 48 * 1024;
+/// How many messages a [`Hotline`] keeps for a reader that is not reading.
 pub const HOTLINE_BACKLOG: usize = 64;
 
+/// What a link promises about a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
     /// Arrives once, in order.
@@ -38,23 +40,30 @@ impl PeerKey {
     }
 }
 
+/// How a link's messages travel at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
+    /// It can change while the link lasts.
     pub path: Path,
+    /// The link's own estimate.
     pub round_trip_ms: u16,
 }
 
+/// What lies between the two ends of a link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Path {
     /// Inside one process.
     #[default]
     Local,
+    /// Over a network, from one machine straight to the other.
     Direct,
+    /// Through a third machine, as no direct way has been found.
     Relayed,
 }
 
 /// One end of a connection. No call blocks.
 pub trait Link: Send + Sync {
+    /// Queues one message, which arrives whole or not at all. It holds at most [`MAX_MESSAGE_BYTES`].
     fn send(&mut self, lane: Lane, message: Bytes);
 
     /// All that has arrived. Call it once a tick: an in-memory link tells the time by these calls.
@@ -66,18 +75,22 @@ pub trait Link: Send + Sync {
     /// Ends the connection and tells the other end why.
     fn close(&mut self, why: Ending);
 
+    /// None while it is open. Afterwards, the first reason that was given.
     fn ended(&self) -> Option<Ending>;
 
+    /// The key by which a host knows this player when they come back.
     fn peer(&self) -> PeerKey;
 
     /// How messages travel now.
     fn route(&self) -> Route;
 
+    /// A handle to this end's lane for voice.
     fn hotline(&self) -> Arc<dyn Hotline>;
 }
 
 /// A link's second unreliable lane, for what cannot wait for a tick. Any thread may use it.
 pub trait Hotline: Send + Sync {
+    /// The message may be lost or overtaken.
     fn send(&self, message: Bytes);
 
     /// What has arrived. No more than [`HOTLINE_BACKLOG`] messages wait, so nobody need ask.
@@ -89,24 +102,45 @@ pub trait Hotline: Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{}", self.phrase())]
 pub enum Ending {
-    OtherVersion { host: String, yours: String },
+    /// The two do not have the same [`VERSION`](crate::VERSION).
+    OtherVersion {
+        /// The host's version.
+        host: String,
+        /// The version that the client gave.
+        yours: String,
+    },
+    /// The client's [`digest`](crate::Content::digest) is not the host's.
     OtherContent,
+    /// Every seat is taken, or is kept for someone who dropped out.
     Full,
+    /// The host answered, and did not accept the ticket's secret.
     WrongTicket,
+    /// No connection was ever made.
     Unreachable,
+    /// The name is not [valid](crate::player::valid_name), for this reason.
     BadName(String),
+    /// It broke with no goodbye. The host expects the player back.
     Lost,
+    /// The host closed the lobby, or was dropped.
     HostLeft,
+    /// The player chose to go, so their seat is free at once.
     Left,
+    /// A message could not be read.
     Garbled,
+    /// The host's [`Admission`](crate::host::Admission) lets nobody new in.
     Locked,
+    /// The host has [sent this key away](crate::Host::remove).
     Removed,
+    /// The same player has joined again on a newer link.
     Replaced,
+    /// The host has stopped, and means to come back at the same address.
     Suspended,
+    /// Another host has the game now, and this is its ticket.
     Moved(String),
 }
 
 impl Ending {
+    /// What happened and what to do about it, for content to put into words.
     pub fn phrase(&self) -> Phrase {
         match self {
             Self::OtherVersion { host, yours } => {

@@ -11,6 +11,7 @@ use crate::{
     offer::Refusal,
 };
 
+/// The least time between two photos by one player.
 pub const SHOT_EVERY: Tick = ticks(2.0);
 /// From top to bottom, in degrees.
 pub const FIELD_OF_VIEW: f32 = 70.0;
@@ -22,6 +23,7 @@ const MOST_SLANT: f32 = 0.26;
 pub struct Rewinding(pub Tick);
 
 impl Scene<'_> {
+    /// Whether the player stands, their camera is ready, and the level has room for another photo.
     pub fn may_shoot(&self, player: Id) -> Result<(), Refusal> {
         if !self.is_standing(player) {
             Err(Refusal::Downed)

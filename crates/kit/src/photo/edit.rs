@@ -5,16 +5,21 @@ use serde::{Deserialize, Serialize};
 use super::{Photo, Snag};
 use crate::{Id, Scene, item::Item, offer::Refusal};
 
+/// A longer caption is cut to this many Unicode characters.
 pub const MAX_CAPTION_CHARS: usize = 60;
 /// The most that one photo can have tied to it.
 pub const MAX_STRINGS: usize = 12;
 
+/// A change to photos, which a player [asks for](crate::Client::edit).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// An empty one rubs it out.
     Caption(Id, String),
+    /// Runs a string between two pinned photos.
     Tie(Id, Id),
+    /// Takes the string between two pinned photos away.
     Untie(Id, Id),
+    /// Destroys a photo, and its strings.
     Tear(Id),
 }
 

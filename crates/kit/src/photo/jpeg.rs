@@ -11,8 +11,11 @@ use zune_jpeg::{
 use super::Snag;
 use crate::link::Bytes;
 
+/// The largest picture that is accepted, as encoded.
 pub const MAX_BYTES: usize = 64 * 1024;
+/// In pixels. With [`MAX_HEIGHT`] it is also the shape of what is in frame.
 pub const MAX_WIDTH: usize = 960;
+/// In pixels.
 pub const MAX_HEIGHT: usize = 720;
 /// The marker that ends every whole JPEG.
 const END: [u8; 2] = [0xff, 0xd9];
@@ -32,8 +35,11 @@ pub struct Jpeg {
 
 /// In sRGB, by rows from the top.
 pub struct Pixels {
+    /// From 1 to [`MAX_WIDTH`].
     pub width: u32,
+    /// From 1 to [`MAX_HEIGHT`].
     pub height: u32,
+    /// Four bytes a pixel, with no padding.
     pub rgba: Vec<u8>,
 }
 
@@ -73,10 +79,12 @@ impl Jpeg {
         Ok(Self { hash: blake3::hash(&bytes).into(), bytes })
     }
 
+    /// What state and albums know it by. It was worked out once, so this costs nothing.
     pub fn hash(&self) -> Hash {
         self.hash
     }
 
+    /// The whole file, as it can be written to disk.
     pub fn bytes(&self) -> &Bytes {
         &self.bytes
     }

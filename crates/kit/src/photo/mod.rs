@@ -33,32 +33,41 @@ pub const KIND: &str = "photo";
 /// The most that a level can have at once.
 pub const MAX_PHOTOS: usize = 96;
 
+/// On an [`Item`] that is a photo.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[require(Pinned, Markings)]
 pub struct Photo {
+    /// The player who took it, who may since have left.
     pub by: Id,
     /// That player's name, which outlasts their stay.
     pub taker: String,
+    /// When the host saw the shutter pressed.
     pub taken: Tick,
     /// None if no picture was promised.
     pub shot: Option<Shot>,
     /// What could be read in it, nearest first.
     pub evidence: Vec<Evidence>,
+    /// Whether there is one to draw. The rules never look into it.
     pub picture: Picture,
 }
 
+/// A [`Writing`](crate::writing::Writing) that a photo caught, which everyone can now read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
+    /// What it was written on.
     pub thing: Id,
+    /// As it stood then, whatever it says now.
     pub text: String,
 }
 
+/// How far a photo's picture has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Picture {
     /// There is none: a bot took it, or it never came. It shows as an index card of its evidence.
     Card,
     /// It is being encoded, or is on its way to the host.
     Developing,
+    /// The host has accepted it. A client finds it in its [`Album`] once it has arrived.
     Jpeg(Hash),
 }
 
@@ -84,6 +93,7 @@ pub struct Pin {
 /// What the crew has added to a photo.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Markings {
+    /// One line of at most [`MAX_CAPTION_CHARS`] characters, or nothing.
     pub caption: String,
     /// The photos that it is tied to, each of which lists it too.
     pub strings: Vec<Id>,
@@ -92,17 +102,27 @@ pub struct Markings {
 /// Why a photo cannot be taken, sent, pinned or marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Snag {
+    /// The last was taken within [`SHOT_EVERY`].
     TooSoon,
+    /// The level already has [`MAX_PHOTOS`].
     TooMany,
+    /// Its picture is over [`MAX_BYTES`].
     TooLarge,
+    /// Its picture has no JPEG's header, or is cut short.
     NotJpeg,
+    /// Its picture is empty, too wide or too tall, or claims more pixels than its bytes could hold.
     Dimensions,
     /// Its picture did not reach the host.
     Lost,
+    /// The player holds no photo to pin.
     NoneInHand,
+    /// Nothing still and in reach would hold it up there.
     NoSurface,
+    /// What was to be marked is something else.
     NotAPhoto,
+    /// String needs two different photos, both pinned.
     NotPinned,
+    /// One of the two already has [`MAX_STRINGS`].
     TooManyStrings,
 }
 
@@ -140,6 +160,7 @@ impl Snag {
 }
 
 impl Photo {
+    /// Its picture's key in an [`Album`]. None for a card, and while it develops.
     pub fn hash(&self) -> Option<Hash> {
         match self.picture {
             Picture::Jpeg(hash) => Some(hash),
@@ -154,20 +175,24 @@ impl<'w> Scene<'w> {
         self.loose()
     }
 
+    /// What holds a photo up. None unless it is pinned.
     pub fn pin(&self, photo: Id) -> Option<Pin> {
         let pin = self.get::<Pinned>(photo)?.0?;
         matches!(self.get::<Item>(photo)?.state, ItemState::OnSurface(_)).then_some(pin)
     }
 
+    /// The photos that hang on a thing, oldest first.
     pub fn pinned_on(&self, thing: Id) -> impl Iterator<Item = (Id, &'w Photo)> + use<'w> {
         let scene = *self;
         self.photos().filter(move |(id, _)| scene.pin(*id).is_some_and(|pin| pin.on == Some(thing)))
     }
 
+    /// Empty if it has none, or is no photo.
     pub fn caption(&self, photo: Id) -> &'w str {
         self.get::<Markings>(photo).map_or("", |markings| &markings.caption)
     }
 
+    /// The photos at the other ends of its strings, pinned or not.
     pub fn tied_to(&self, photo: Id) -> &'w [Id] {
         self.get::<Markings>(photo).map_or(&[], |markings| &markings.strings)
     }

@@ -32,14 +32,23 @@ pub struct Renumbering(Vec<Option<usize>>);
 pub struct Remap {
     /// Whether the two are the same in every way.
     pub is_same: bool,
+    /// For indices into [`Content::levels`](crate::Content::levels).
     pub levels: Renumbering,
+    /// For indices into [`Content::items`](crate::Content::items).
     pub items: Renumbering,
+    /// For indices into [`Level::rooms`](crate::level::Level::rooms).
     pub rooms: Renumbering,
+    /// For indices into [`Script::signals`](crate::level::Script::signals).
     pub signals: Renumbering,
+    /// For indices into [`Script::meters`](crate::level::Script::meters).
     pub meters: Renumbering,
+    /// For indices into [`Script::readouts`](crate::level::Script::readouts).
     pub readouts: Renumbering,
+    /// For indices into [`Script::triggers`](crate::level::Script::triggers).
     pub triggers: Renumbering,
+    /// For indices into [`Level::stock`](crate::level::Level::stock).
     pub stock: Renumbering,
+    /// For indices into [`Level::posts`](crate::level::Level::posts).
     pub posts: Renumbering,
     things: Renumbering,
     flags: Vec<Renumbering>,
@@ -66,6 +75,7 @@ impl Renumbering {
         Self(numbered(then).map(|name| now.get(&name).copied()).collect())
     }
 
+    /// None for what the content no longer has.
     pub fn get(&self, then: usize) -> Option<usize> {
         *self.0.get(then)?
     }

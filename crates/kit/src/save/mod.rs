@@ -22,7 +22,9 @@ use crate::{Id, clock::Tick, content::Difficulty};
 pub struct Checkpoint {
     /// The pack that was laid over the built-in content.
     pub pack: Option<String>,
+    /// The id of the lobby or the shift that was on stage.
     pub level: String,
+    /// The stage's, so that a list of saves can show it without resuming one.
     pub difficulty: Difficulty,
     /// Since the level began.
     pub seconds: f32,
@@ -31,23 +33,31 @@ pub struct Checkpoint {
     pub(crate) stage: Id,
     pub(crate) last_id: Id,
     pub(crate) legend: Legend,
+    /// What [`saved_resource`](RegisterState::saved_resource) registered.
     pub resources: Record,
+    /// The saved components of the stage, its things, items, NPCs and players, absent ones too.
     pub entities: BTreeMap<Id, Record>,
 }
 
 /// Pieces of state, by the names that they are registered under.
 pub type Record = BTreeMap<String, Value>;
 
+/// Why a checkpoint cannot be resumed. Its message is a clause about the save.
 #[derive(Debug, thiserror::Error)]
 pub enum ResumeError {
+    /// It was made with a pack of this name, and other content is loaded.
     #[error("it needs the pack `{0}`. Start with --content and that pack's folder")]
     MissingPack(String),
+    /// The content has no level with this id.
     #[error("it is of the level `{0}`, which this content does not have")]
     MissingLevel(String),
+    /// The state that is registered under this name has changed its shape.
     #[error("its `{0}` cannot be read: {1}")]
     Unreadable(&'static str, serde_json::Error),
 }
 
+/// State that a checkpoint can hold. Unless it holds an index into content or a thing's id, an
+/// empty `impl` will do.
 pub trait Saved: Serialize + DeserializeOwned {
     /// This value for the content that is loaded now, or None if that has no place for it. `fresh`
     /// is what a new visit to the level starts with.
@@ -65,6 +75,7 @@ pub trait RegisterState {
         &mut self,
         name: &'static str,
     ) -> &mut Self;
+    /// A resource of the host's world, saved and never sent.
     fn saved_resource<R: Resource + Saved>(&mut self, name: &'static str) -> &mut Self;
 }
 
