@@ -10,10 +10,16 @@ use oddshift_kit_view::hud::{
     style::{Words, say},
 };
 
-use crate::{cause, options::Options, session};
+use crate::{
+    cause,
+    options::Options,
+    reloading::{self, Reloading},
+    session,
+};
 
 /// Each look at the lobby waits for its tick to end, so it is not taken on every frame.
 const EVERY: Duration = Duration::from_millis(250);
+const NOTICE_LASTS: Duration = Duration::from_secs(3);
 const NEWS_LASTS: Duration = Duration::from_secs(12);
 
 /// What has happened in this stay that is told for a while, with the time that each has left.
@@ -33,9 +39,18 @@ impl News {
         Self { was_host: session.lobby().is_some(), fresh }
     }
 
+    pub fn add_notice(&mut self, words: Words) {
+        self.fresh.retain(|(line, _)| line.words != words);
+        self.fresh.push((notice(words), NOTICE_LASTS));
+    }
+
     pub fn add_trouble(&mut self, words: Words) {
         self.fresh.push((trouble(words), NEWS_LASTS));
     }
+}
+
+fn notice(words: Words) -> Bulletin {
+    Bulletin { words, is_trouble: false, remedy: None }
 }
 
 fn trouble(words: Words) -> Bulletin {
@@ -59,6 +74,7 @@ fn post(
     session: Res<Session>,
     client: Res<Client>,
     options: Res<Options>,
+    reloading: Option<Res<Reloading>>,
     mut news: ResMut<News>,
     mut bulletins: ResMut<Bulletins>,
     mut tip: ResMut<MenuTip>,
@@ -87,6 +103,15 @@ fn post(
     let alone = (session.is_offered_a_bot(&client))
         .then(|| offer(say("news_alone"), Action::AskForBot, Action::AskForBot.label()));
     let fresh = news.fresh.iter().map(|(line, _)| line.clone());
-    bulletins.0 = cut_off.into_iter().chain(unsaved).chain(fresh).chain(alone).collect();
+    let fetching = session.fetched(&client).map(|fetched| notice(reloading::progress(fetched)));
+    let mistakes = reloading.iter().flat_map(|pack| pack.troubles()).map(trouble);
+    bulletins.0 = fetching
+        .or(cut_off)
+        .into_iter()
+        .chain(unsaved)
+        .chain(mistakes)
+        .chain(fresh)
+        .chain(alone)
+        .collect();
     tip.0 = lobby.and_then(|lobby| lobby.ticket()).map(|_| "news_invite");
 }

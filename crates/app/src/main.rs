@@ -10,6 +10,7 @@ mod menu;
 mod options;
 mod pause;
 mod photos;
+mod reloading;
 mod session;
 mod settings;
 mod start;
@@ -23,7 +24,7 @@ use std::{process::ExitCode, time::Instant};
 
 use bevy::prelude::*;
 use clap::Parser;
-use oddshift_game::load_content;
+use oddshift_game::{PackWatch, load_content};
 use oddshift_kit::content::Loaded;
 
 use self::{options::Options, session::Screen, settings::Saved, stopwatch::Stopwatch};
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
 }
 
 fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
+    let watch = options.content.as_deref().map(PackWatch::start);
     let content = load_content(options.content.as_deref())?;
     let saved = Saved::open(&options);
     // A session that cannot be had fails here, before a window opens and drivers start to chatter.
@@ -54,6 +56,9 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     };
 
     let mut app = window::open()?;
+    if let Some(watch) = watch {
+        app.insert_resource(reloading::Reloading::by(watch?));
+    }
     if let Some(seconds) = options.seconds {
         app.insert_resource(Stopwatch::new(launched, seconds)).add_plugins(stopwatch::plugin);
     }
@@ -81,5 +86,6 @@ fn plugin(app: &mut App) {
         talk::plugin,
         menu::plugin,
         photos::plugin,
+        reloading::plugin,
     ));
 }

@@ -16,6 +16,8 @@ pub struct Owed(Tick);
 impl Owed {
     /// Lets an order from the menu take effect.
     pub const AN_ORDER: Self = Self(ORDER_TAKES);
+    /// Lets the player back into a lobby that has taken new content.
+    pub const A_RELOAD: Self = Self(2 * ORDER_TAKES);
 }
 
 pub fn plugin(app: &mut App) {

@@ -117,12 +117,12 @@ pub fn print_ticket(options: &Options, ticket: &str) {
 }
 
 impl Stay {
-    /// Waits for the lobby to let this player in, or to say why not.
+    /// Waits for the lobby to let this player in, or to say why not. The window shows a pack's arrival.
     pub fn await_entry(&mut self) -> anyhow::Result<()> {
         let mut pace = Pace::start();
         loop {
             match self.session.connection() {
-                Connection::Joining => pace.wait(),
+                Connection::Joining if self.client.fetched().is_none() => pace.wait(),
                 Connection::Ended(why) => return Err(why.clone().into()),
                 _ => return Ok(()),
             }

@@ -6,7 +6,7 @@ use oddshift_game::{BOT_NAMES, Connection, Pace, Session, Temp};
 use oddshift_kit::{Bot, Content, client::Introduction, link::Ending, player::MAX_PLAYERS};
 use oddshift_net::{Dialler, Identity, Ticket};
 
-use crate::{not_negative, watch_for_stop};
+use crate::{fetching::Meter, not_negative, watch_for_stop};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,7 +37,9 @@ pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<()> {
     let is_over = |joined: Instant| {
         options.seconds.is_some_and(|seconds| joined.elapsed().as_secs_f32() >= seconds)
     };
+    let mut meter = Meter::default();
     while !stopped() && !joined.is_some_and(is_over) {
+        meter.show(bots.iter().find_map(|(session, client, _)| session.fetched(client)));
         for (session, client, bot) in &mut bots {
             bot.play(client);
             client.tick();

@@ -15,7 +15,7 @@ use oddshift_kit::{
 use oddshift_net::Ticket;
 use serde_json::json;
 
-use crate::{input_lines, watch_for_stop};
+use crate::{fetching::Meter, input_lines, watch_for_stop};
 
 /// How long into a reconnection a line waits for it.
 const PATIENCE: Tick = ticks(10.0);
@@ -38,8 +38,10 @@ pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
         &ticket.to_string(),
     )?);
     let (lines, mut pace, mut waiting) = (input_lines(), Pace::start(), None);
+    let mut meter = Meter::default();
     while !stopped() {
         let mut answer = driver.tick();
+        meter.show(driver.session.fetched(&driver.client));
         let is_playing = *driver.session.connection() == Connection::Playing;
         if answer.is_none() && driver.is_idle() {
             // A line that comes while the connection is being mended waits for it.

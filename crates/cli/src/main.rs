@@ -4,9 +4,11 @@ mod balance;
 mod bench;
 mod bots;
 mod case;
+mod catalogue;
 mod check;
 mod console;
 mod drive;
+mod fetching;
 mod map;
 mod narration;
 mod nearby;
@@ -69,6 +71,11 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// List the built-in colours, items, lists, models, NPCs and things, for a pack to borrow
+    Catalogue {
+        /// Print how this one is written
+        name: Option<String>,
+    },
     /// Draw a level's floor plan
     Map(map::Options),
     /// Print the JSON Schema of a content file, for an editor
@@ -104,7 +111,7 @@ fn main() -> ExitCode {
 fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
     let load = || load_content(content.as_deref());
     match command {
-        Command::Serve(options) => serve::run(load()?, &options).map(|()| true),
+        Command::Serve(options) => serve::run(load()?, content.as_deref(), &options).map(|()| true),
         Command::Bot(options) => bots::run(&load()?, &options).map(|()| true),
         Command::Drive(options) => drive::run(load()?, &options).map(|()| true),
         Command::Nearby(options) => nearby::run(&options).map(|()| true),
@@ -114,6 +121,10 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Bench(options) => bench::run(&options).map(|()| true),
         Command::Check { pack } => Ok(check::run(pack.or(content).as_deref())?),
         Command::New { folder } => new::run(&folder).map(|()| true),
+        Command::Catalogue { name: None } => print(catalogue::list(&*load_content(None)?)?),
+        Command::Catalogue { name: Some(name) } => {
+            print(catalogue::show(&*load_content(None)?, &name)?)
+        }
         Command::Map(options) => map::run(&*load()?, &options).map(|()| true),
         Command::Schema { reference: false } => print(format!("{:#}\n", schema())),
         Command::Schema { reference: true } => print(reference()),

@@ -2,12 +2,13 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
 use oddshift_game::{
-    EventLog, Home, HostOptions, Opened, Pace, Settings, find_shift, saves::SaveFolder,
+    EventLog, Home, HostOptions, Lobby, Opened, Pace, PackWatch, Settings, find_shift,
+    saves::SaveFolder,
 };
 use oddshift_kit::{Content, player::MAX_PLAYERS};
 
@@ -31,13 +32,14 @@ pub struct Options {
     host: HostOptions,
 }
 
-pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
+pub fn run(content: Arc<Content>, pack: Option<&Path>, options: &Options) -> anyhow::Result<()> {
     let (flags, stopped) = (&options.host, watch_for_stop()?);
     let shift = options.shift.as_ref().map(|name| find_shift(&content, name)).transpose()?;
     let asks = flags.online && flags.relay.is_none();
     let own_relay = if asks { Settings::read(&Home::find()?)?.relay()? } else { None };
     let (setup, listening) =
         (flags.setup(shift, options.players.into()), flags.listening("Dedicated host", own_relay));
+    let watch = pack.map(PackWatch::start).transpose()?;
     let folder = options.save.as_deref().map(SaveFolder::open).transpose()?;
     let Opened { mut lobby, mut log, resumed, warning } =
         flags.open(content, setup, Some(listening), folder)?;
@@ -59,6 +61,11 @@ pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
             flags.publish(&lobby)?;
             writeln!(io::stdout(), "{answer}")?;
         }
+        if let Some(Err(why)) =
+            watch.as_ref().and_then(PackWatch::take).map(|saved| reload(&mut lobby, saved?))
+        {
+            _ = writeln!(io::stderr(), "{why}\nThe game goes on with the pack as it was.");
+        }
         lobby.tick();
         let entries = lobby.host.take_entries();
         EventLog::write_or_give_up(&mut log, &entries);
@@ -69,5 +76,16 @@ pub fn run(content: Arc<Content>, options: &Options) -> anyhow::Result<()> {
     }
     lobby.stop();
     anyhow::ensure!(lobby.save_trouble().is_none(), "The host has stopped without its final save.");
+    Ok(())
+}
+
+fn reload(lobby: &mut Lobby, content: Arc<Content>) -> anyhow::Result<()> {
+    let is_new = content.digest != lobby.content().digest;
+    lobby
+        .reload(content)
+        .map_err(|why| anyhow::anyhow!("The game cannot take the new pack: {why}."))?;
+    if is_new {
+        _ = writeln!(io::stderr(), "Reloaded the pack.");
+    }
     Ok(())
 }

@@ -14,6 +14,7 @@ pub mod saves;
 mod session;
 mod settings;
 pub mod sim;
+mod watch;
 
 use std::{path::Path, sync::Arc};
 
@@ -33,6 +34,7 @@ pub use self::{
     pace::Pace,
     session::{Connection, Session, Temp},
     settings::Settings,
+    watch::PackWatch,
 };
 
 /// The built-in content, with the pack in `folder` laid over it.
@@ -42,7 +44,7 @@ pub fn load_content(folder: Option<&Path>) -> Result<Arc<Content>, Problems> {
 
 pub fn load_with(pack: Option<Pack>) -> Result<Arc<Content>, Problems> {
     let built_in = [
-        pack!("game": "menu_words.toml", "office.toml", "office_models.toml", "office_props.toml", "talk_words.toml"),
+        pack!("game": "menu_words.toml", "office.toml", "office_models.toml", "office_props.toml", "pack_words.toml", "talk_words.toml"),
         oddshift_reactor::content(),
         oddshift_school::content(),
         oddshift_mystery::content(),

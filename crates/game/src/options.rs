@@ -120,6 +120,7 @@ impl HostOptions {
             (found.is_some(), found.as_ref().and_then(|found| found.warning.clone()));
         let (mut lobby, listened) = match found.zip(folder.as_mut()) {
             Some((found, folder)) => {
+                let content = folder.content_for(&found.save, content);
                 let mut lobby = Lobby::resume(content, &found.save.game).map_err(|error| {
                     let why = phrase("save_not_resumed").with("path", folder.path().display());
                     OpenError::Resume(why.with("why", error))

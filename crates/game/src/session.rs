@@ -4,10 +4,10 @@ use std::sync::{Arc, MutexGuard};
 
 use oddshift_kit::{
     Client, Content,
-    client::{Introduction, Status},
+    client::{Fetched, Introduction, Status},
     clock::{Tick, ticks},
     link::{Conditions, Ending, PeerKey},
-    save::Checkpoint,
+    save::{Checkpoint, ResumeError},
 };
 
 use crate::{EventLog, Home, Hosting, Lobby, Network, Pace, note::Note};
@@ -72,7 +72,7 @@ impl Temp {
         let (key, name): (PeerKey, _) =
             lobby.resident.get_or_insert((self.network.key(), self.who.name.clone())).clone();
         Client::new(
-            self.content.clone(),
+            lobby.content().clone(),
             lobby.connect(key, Conditions::default()),
             Introduction { name, ..self.who.clone() },
         )
@@ -120,9 +120,22 @@ impl Session {
         self.lobby().map_or(self.ticket.clone(), |lobby| lobby.ticket())
     }
 
+    /// How far the host's pack has got, while it is on its way.
+    pub fn fetched(&self, client: &Client) -> Option<Fetched> {
+        self.attempt.as_ref().unwrap_or(client).fetched()
+    }
+
+    /// Has this player's lobby play on with a new version of its pack. A guest plays the host's.
+    pub fn reload(&self, content: &Arc<Content>) -> Result<(), ResumeError> {
+        let own = self.lobby().filter(|lobby| lobby.content().pack == content.pack);
+        own.map_or(Ok(()), |mut lobby| lobby.reload(content.clone()))
+    }
+
     /// Call this after each of the client's ticks. After a drop or a move, it replaces the client.
     pub fn tick(&mut self, client: &mut Client) {
         self.hosting.iter().for_each(Hosting::tick);
+        // Dialling again or taking over needs the host's pack.
+        self.temp.content.clone_from(client.content());
         for note in client.take_notes().iter().filter_map(|note| Note::read(note)) {
             match note {
                 Note::Ticket(ticket) if self.hosting.is_none() => self.ticket = Some(ticket),
@@ -160,6 +173,12 @@ impl Session {
                     None => Reconnecting(0),
                 }
             }
+            (still @ (Playing | Joining), Status::Ended(Ending::Suspended))
+                if self.hosting.is_some() =>
+            {
+                self.reenter(client).map_or_else(Ended, |()| still)
+            }
+            (Joining, Status::Ended(Ending::Suspended)) => Reconnecting(0),
             (Playing | Joining, Status::Ended(why)) => Ended(why),
             (Reconnecting(spent), _) => self.redial(client, spent, Reconnecting),
             (Moving(spent), _) => self.redial(client, spent, Moving),
@@ -198,6 +217,30 @@ impl Session {
         if spent < GIVE_UP_AFTER { still(spent + 1) } else { Connection::Ended(Ending::Lost) }
     }
 
+    /// One tick of getting back into one's own lobby, which has restarted. That is too quick to tell of.
+    fn reenter(&mut self, client: &mut Client) -> Result<(), Ending> {
+        let mut attempt = match self.attempt.take() {
+            Some(attempt) => attempt,
+            None => {
+                let mut lobby = self.lobby().ok_or(Ending::Lost)?;
+                let mut attempt = self.temp.enter(&mut lobby);
+                attempt.inherit(client);
+                attempt
+            }
+        };
+        attempt.tick();
+        match attempt.status() {
+            Status::Playing => {
+                attempt.controls.clone_from(&client.controls);
+                *client = attempt;
+            }
+            Status::Joining => self.attempt = Some(attempt),
+            Status::Ended(Ending::Suspended) => {}
+            Status::Ended(why) => return Err(why),
+        }
+        Ok(())
+    }
+
     /// Opens a lobby from a quitting host's checkpoint.
     fn prepare(&self, checkpoint: &Checkpoint) -> Option<Lobby> {
         let mut lobby = Lobby::resume(self.temp.content.clone(), checkpoint).ok()?;
@@ -213,12 +256,13 @@ impl Session {
             lobby.host.add_pictures(client.album());
             self.attempt.insert(self.temp.enter(&mut lobby)).inherit(client);
             // The crew plays on even if it cannot be saved here.
-            if let Some(Err(error)) = self
-                .temp
-                .home
-                .as_ref()
-                .map(|home| home.with_new_save(|folder| lobby.save_in(folder)))
-            {
+            if let Some(Err(error)) = self.temp.home.as_ref().map(|home| {
+                home.with_new_save(|folder| {
+                    // This player may have had the pack from the old host alone.
+                    client.content().shared.iter().try_for_each(|pack| folder.keep_pack(pack))?;
+                    lobby.save_in(folder)
+                })
+            }) {
                 eprintln!("{error}");
             }
             self.hosting = Some(self.temp.network.run(lobby));

@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Both sides must agree on this. Raise the protocol with any change to what travels.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 2)");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 3)");
 
 /// A client's first message. The version comes first, so that any other version can read it.
 #[derive(Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub(crate) enum ToHost {
     /// For the game around the kit.
     Note(Bytes),
     Chat(String),
+    /// From a joiner who has loaded the host's pack.
+    Hello(Hello),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -10,9 +10,11 @@ use std::{
     },
 };
 
-use oddshift_game::{Connection, Hosting, Listening, Lobby, Network, Reception, Session, Temp};
+use oddshift_game::{
+    Connection, Home, Hosting, Listening, Lobby, Network, Reception, Session, Temp,
+};
 use oddshift_kit::{
-    Bot, Client, Id, Scene,
+    Bot, Client, Content, Id, Scene,
     bot::{Pilot, Step},
     client::Introduction,
     clock::ticks,
@@ -121,6 +123,10 @@ pub struct Crew {
     pub members: BTreeMap<String, Member>,
     /// A host that no member plays on.
     pub dedicated: Option<Lobby>,
+    /// What those who join from now on start with, in place of the tests' own content.
+    pub content: Option<Arc<Content>>,
+    /// Where those who join from now on save a game that they take over.
+    pub home: Option<Home>,
 }
 
 impl Crew {
@@ -147,10 +153,10 @@ impl Crew {
     fn add(&mut self, name: &str, begin: impl FnOnce(Temp) -> (Session, Client)) {
         let phone = Phone::new(name, self.exchange.clone());
         let (session, client) = begin(Temp {
-            content: CONTENT.clone(),
+            content: self.content.as_ref().unwrap_or(&CONTENT).clone(),
             who: Introduction::bot(name),
             network: phone.clone(),
-            home: None,
+            home: self.home.clone(),
         });
         self.members.insert(name.into(), Member { session, client, bot: Bot::default(), phone });
     }

@@ -23,6 +23,7 @@ mod lobby;
 mod movement;
 mod mystery;
 mod mystery_tasks;
+mod packs;
 mod photos;
 mod pictures;
 mod reactor;

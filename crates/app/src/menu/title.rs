@@ -1,7 +1,8 @@
 //! The title screen, and the waits on the way into a game and out of it.
 
 use bevy::prelude::*;
-use oddshift_kit::{VERSION, player::MAX_NAME_CHARS};
+use oddshift_game::Session;
+use oddshift_kit::{Client, VERSION, player::MAX_NAME_CHARS};
 use oddshift_kit_view::{hud::style::*, input::Device};
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
     screen, settings,
     widgets::{device, entry, field, gap, hint, sheet},
 };
-use crate::session::Screen;
+use crate::{reloading, session::Screen};
 
 const STRIPES: u8 = 19;
 
@@ -115,7 +116,11 @@ impl Pane for Wait {
     fn read(world: &World) -> Option<Self> {
         let words = match screen(world) {
             Screen::Opening => say("wait_opening"),
-            Screen::Connecting => say("wait_connecting"),
+            Screen::Connecting => {
+                (world.get_resource::<Session>().zip(world.get_resource::<Client>()))
+                    .and_then(|(session, client)| session.fetched(client))
+                    .map_or(say("wait_connecting"), reloading::progress)
+            }
             Screen::Leaving => say("wait_leaving"),
             _ => return None,
         };

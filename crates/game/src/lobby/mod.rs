@@ -3,6 +3,7 @@
 mod closing;
 mod hosting;
 mod reception;
+mod restart;
 
 use std::{io, sync::Arc};
 
@@ -73,6 +74,11 @@ fn rules(office: Office) -> impl Plugin {
     }
 }
 
+fn resumed(content: &Arc<Content>, checkpoint: &Checkpoint) -> Result<Host, ResumeError> {
+    let rules = rules(Office::new(content, default()));
+    Host::resume(content.clone(), office::level(content), rules, checkpoint)
+}
+
 impl Lobby {
     pub fn new(content: Arc<Content>, setup: Setup) -> Self {
         let rules = rules(Office::new(&content, setup));
@@ -81,11 +87,7 @@ impl Lobby {
 
     /// Goes on from a checkpoint. Its own bots come back at once, and its players as they connect.
     pub fn resume(content: Arc<Content>, checkpoint: &Checkpoint) -> Result<Self, ResumeError> {
-        let rules = rules(Office::new(&content, default()));
-        Ok(Self::around(
-            Host::resume(content.clone(), office::level(&content), rules, checkpoint)?,
-            content,
-        ))
+        Ok(Self::around(resumed(&content, checkpoint)?, content))
     }
 
     fn around(host: Host, content: Arc<Content>) -> Self {
@@ -102,10 +104,15 @@ impl Lobby {
             age: 0,
             is_paused: false,
         };
-        for name in lobby.office().bots.clone() {
-            lobby.connect_bot(&name);
-        }
+        lobby.connect_bots();
         lobby
+    }
+
+    fn connect_bots(&mut self) {
+        self.bots.clear();
+        for name in self.office().bots.clone() {
+            self.connect_bot(&name);
+        }
     }
 
     /// Opens the lobby to others. Until then it has no socket.

@@ -3,6 +3,7 @@
 //! A save is written beside the last one and then renamed into place, so at any moment the folder
 //! holds a whole save, whatever happens to the process or the disk.
 
+mod pack;
 mod pictures;
 
 use std::{

@@ -1,6 +1,7 @@
 //! One player's side of the game: it sends intent, predicts its own movement and mirrors the rest.
 
 mod album;
+mod fetch;
 mod prediction;
 mod talk;
 mod trail;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
-use self::{album::Darkroom, prediction::Prediction, trail::Trails};
-pub use self::{album::Print, prediction::Corrections};
+use self::{album::Darkroom, fetch::Fetch, prediction::Prediction, trail::Trails};
+pub use self::{album::Print, fetch::Fetched, prediction::Corrections};
 use crate::{
     Content, Id, Scene, VERSION,
     call::{Call, Job},
@@ -78,6 +79,8 @@ pub struct Client {
     world: World,
     link: Box<dyn Link>,
     outbox: Outbox,
+    who: Introduction,
+    fetch: Fetch,
     me: Option<Id>,
     age: Tick,
     prediction: Prediction,
@@ -95,21 +98,30 @@ pub struct Client {
     lines_allowed: Allowance,
 }
 
+fn hello(who: &Introduction, content: &Content) -> Hello {
+    let Introduction { name, bot, version } = who.clone();
+    Hello { version, content: content.digest, name, bot }
+}
+
+/// An empty world for the host's state to arrive in.
+fn mirror(content: Arc<Content>) -> World {
+    let mut app = wire::app(Loaded(content), ClientPlugin);
+    app.world_mut().resource_mut::<NextState<ClientState>>().set(ClientState::Connected);
+    wire::into_world(app)
+}
+
 impl Client {
-    /// Says hello over `link` at once. The host turns away a client whose `content` is not the same
-    /// as its own.
+    /// Says hello over `link` at once. A host with another pack than `content` has sends its own.
     pub fn new(content: Arc<Content>, mut link: Box<dyn Link>, who: Introduction) -> Self {
-        let hello =
-            Hello { version: who.version, content: content.digest, name: who.name, bot: who.bot };
-        link.send(Lane::Reliable, wire::encode(&hello).into());
-        let mut app = wire::app(Loaded(content), ClientPlugin);
-        app.world_mut().resource_mut::<NextState<ClientState>>().set(ClientState::Connected);
+        link.send(Lane::Reliable, wire::encode(&hello(&who, &content)).into());
         Self {
             controls: default(),
             darkroom: Darkroom::new(link.route()),
-            world: wire::into_world(app),
+            world: mirror(content),
             link,
             outbox: default(),
+            who,
+            fetch: default(),
             me: None,
             age: 0,
             prediction: default(),
@@ -277,7 +289,10 @@ impl Client {
                         self.me = Some(id);
                         self.darkroom.declare();
                     }
-                    ToClient::Parcel(parcel) => self.darkroom.receive(parcel),
+                    ToClient::Parcel(parcel) => match self.gather(&parcel) {
+                        Ok(()) => self.darkroom.receive(parcel),
+                        Err(why) => return self.link.close(why),
+                    },
                     ToClient::Own(state)
                         if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
                     ToClient::Own(state) => own = Some(state),

@@ -31,6 +31,7 @@ pub use self::{
     values::{Difficulty, Positive, Rules, Scaled},
 };
 pub(crate) use self::{
+    pack::MAX_SENT_BYTES,
     problem::Notes,
     read::{Defined, Definitions},
     written::Written,
@@ -64,6 +65,8 @@ pub struct Content {
     pub shared: Option<Pack>,
     /// What would spoil play. Content loads in spite of these.
     pub spoilers: Vec<Problem>,
+    /// The packs that are part of the program, the kit's own first.
+    pub built_in: Vec<Pack>,
     pub(crate) mechanics: Vec<Mechanic>,
 }
 
@@ -146,9 +149,17 @@ impl Content {
     /// Lays `packs` over the kit's own, in order.
     pub fn load(packs: &[Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
         let own = crate::pack!("kit": "colours.toml", "words.toml", "hud_words.toml", "key_words.toml", "trouble_words.toml", "things.toml", "fittings.toml", "furniture.toml", "signs.toml", "models.toml", "crew.toml", "photos.toml", "talk.toml");
-        let packs: Vec<_> = std::iter::once(&own).chain(packs).collect();
+        Self::compile(&std::iter::once(&own).chain(packs).collect::<Vec<_>>(), mechanics)
+    }
+
+    /// The same built-in content, with `pack` laid over it in place of any other.
+    pub fn with_pack(&self, pack: &Pack) -> Result<Self, Problems> {
+        Self::compile(&self.built_in.iter().chain([pack]).collect::<Vec<_>>(), &self.mechanics)
+    }
+
+    fn compile(packs: &[&Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
         let mut notes = Notes::default();
-        let definitions = read::packs(&packs, &mut notes);
+        let definitions = read::packs(packs, &mut notes);
 
         let colours = definitions.colour.iter().map(|(id, def)| (id.clone(), def.0)).collect();
         let laid_over = packs.iter().rev().find(|pack| pack.name.is_some()).copied();
@@ -165,11 +176,12 @@ impl Content {
             lists: list::compile(&definitions, mechanics, &mut notes),
             npcs: Vec::new(),
             levels: Vec::new(),
-            digest: pack::digest(&packs, shared.as_ref()),
+            digest: pack::digest(packs, shared.as_ref()),
             pack: laid_over.and_then(|pack| pack.name.clone()),
             shared,
             spoilers: Vec::new(),
             mechanics: mechanics.into(),
+            built_in: packs.iter().copied().filter(|pack| pack.name.is_none()).cloned().collect(),
             models,
             colours,
         };

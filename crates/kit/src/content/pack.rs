@@ -14,6 +14,8 @@ use super::{Problem, Problems};
 
 /// The most that a folder's TOML and the files that it names can add up to.
 pub const MAX_PACK_BYTES: u64 = 16 << 20;
+/// A pack as it travels, with its files' names.
+pub(crate) const MAX_SENT_BYTES: usize = MAX_PACK_BYTES as usize + (1 << 20);
 
 /// Content as text, not yet checked. See [`Content::load`](super::Content::load).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -61,6 +63,19 @@ impl Pack {
             files: vec![File { name: name.into(), text: text.into() }],
             ..Self::default()
         }
+    }
+
+    /// As it is sent to a joiner and kept beside a save. Saves outlive versions, so this form is fixed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        crate::wire::encode(self)
+    }
+
+    /// None if they are not a pack.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let pack: Self = postcard::from_bytes(bytes).ok()?;
+        // Only the name of the empty pack is none.
+        let name = pack.name.as_deref().map(crate::chat::plain);
+        (name.is_some() || pack.files.is_empty()).then_some(Self { name, ..pack })
     }
 
     /// Every `.toml` file in `folder` and below it. Hidden files, which editors leave, are skipped.

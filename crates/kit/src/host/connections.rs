@@ -11,14 +11,18 @@ use crate::{
     Id, VERSION,
     call::Errand,
     clock::{Tick, ticks},
+    content::Loaded,
     id::ById,
     link::{Bytes, Ending, Lane, Link, Route},
+    photo::courier::Parcel,
     player::Presence,
     wire::{self, Hello, Outbox, ToClient, ToHost},
 };
 
 /// How long a connection may take to introduce itself.
 const HELLO_WITHIN: Tick = ticks(10.0);
+/// A joiner is given time to take in the pack at so many bytes a second.
+const SLOWEST_FETCH: f32 = 8000.0;
 /// How often the crew is told how each link is doing.
 const ROUTE_EVERY: Tick = ticks(2.0);
 /// What a frame adds to replicon's message, at most.
@@ -29,6 +33,8 @@ pub(super) struct Connections {
     pub all: Vec<Connection>,
     /// What players have sent for the game around the kit, and it has not yet taken.
     pub notes: Vec<(Id, Bytes)>,
+    /// The pack as it travels, once a joiner has needed it.
+    pack: Option<Bytes>,
 }
 
 pub(super) struct Connection {
@@ -39,6 +45,8 @@ pub(super) struct Connection {
     pub legible: Legible,
     pub talker: Talker,
     age: Tick,
+    /// The ticks that it is given to fetch the pack, if it has been sent that.
+    fetching: Option<Tick>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +66,7 @@ impl Connections {
             legible: default(),
             talker: default(),
             age: 0,
+            fetching: None,
         });
     }
 
@@ -113,7 +122,9 @@ impl Connection {
         }
         match (messages.iter().try_for_each(|message| self.read(world, message)), self.member) {
             (Err(why), _) => self.link.close(why),
-            (Ok(()), None) if self.age > HELLO_WITHIN => self.link.close(Ending::Lost),
+            (Ok(()), None) if self.age > HELLO_WITHIN + self.fetching.unwrap_or(0) => {
+                self.link.close(Ending::Lost)
+            }
             (Ok(()), Some(member)) if self.age.is_multiple_of(ROUTE_EVERY) => {
                 self.report_route(world, member.player)
             }
@@ -135,7 +146,10 @@ impl Connection {
 
     fn read(&mut self, world: &mut World, message: &Bytes) -> Result<(), Ending> {
         let Some(Member { player, client }) = self.member else {
-            return self.greet(world, message);
+            return match self.fetching {
+                None => self.greet(world, message),
+                Some(_) => self.await_loading(world, message),
+            };
         };
         let channels = world.resource::<RepliconChannels>().client_channels().len();
         for frame in wire::frames(message).ok_or(Ending::Garbled)? {
@@ -143,7 +157,7 @@ impl Connection {
                 ToHost::Replicon(channel, bytes) if usize::from(channel) < channels => {
                     world.resource_mut::<ServerMessages>().insert_received(client, channel, bytes);
                 }
-                ToHost::Replicon(..) => return Err(Ending::Garbled),
+                ToHost::Replicon(..) | ToHost::Hello(_) => return Err(Ending::Garbled),
                 ToHost::Inputs { newest, runs } => {
                     let now = now(world);
                     if let Some(mut intent) = world.of_mut::<Intent>(player) {
@@ -176,10 +190,35 @@ impl Connection {
             return Err(Ending::OtherVersion { host: VERSION.into(), yours });
         }
         let hello: Hello = postcard::from_bytes(message).map_err(|_| Ending::Garbled)?;
-        if hello.content != scene(world).content.digest {
-            return Err(Ending::OtherContent);
+        if hello.content == scene(world).content.digest {
+            return self.welcome(world, &hello);
         }
-        let player = roll::enter(world, self.link.peer(), &hello)?;
+        // Only those who would be let in are sent the pack.
+        roll::place_for(world, self.link.peer(), &hello)?;
+        let content = world.resource::<Loaded>().0.clone();
+        let travelling = || content.shared.as_ref().unwrap_or(&default()).to_bytes().into();
+        let pack = world.resource_mut::<Connections>().pack.get_or_insert_with(travelling).clone();
+        self.fetching = Some(ticks(pack.len() as f32 / SLOWEST_FETCH));
+        self.supply.courier.begin_pack(pack);
+        Ok(())
+    }
+
+    fn await_loading(&mut self, world: &mut World, message: &[u8]) -> Result<(), Ending> {
+        for frame in wire::frames(message).ok_or(Ending::Garbled)? {
+            match frame {
+                ToHost::Parcel(receipt @ Parcel::Got(_)) => _ = self.supply.courier.open(receipt),
+                ToHost::Hello(hello) if hello.content == scene(world).content.digest => {
+                    return self.welcome(world, &hello);
+                }
+                ToHost::Hello(_) => return Err(Ending::OtherContent),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn welcome(&mut self, world: &mut World, hello: &Hello) -> Result<(), Ending> {
+        let player = roll::enter(world, self.link.peer(), hello)?;
         cut(world, player, Ending::Replaced);
         let max_size = self.link.max_unreliable().saturating_sub(FRAME_OVERHEAD);
         self.member =

@@ -33,7 +33,7 @@ pub(super) struct Pictures {
 
 /// What the host knows of one client's album.
 pub(super) struct Supply {
-    courier: Courier,
+    pub courier: Courier,
     /// What it has, or is being sent. None until it has said what it brings.
     has: Option<BTreeSet<Hash>>,
     /// What it has been asked for.

@@ -109,8 +109,19 @@ pub(super) fn expects_anyone_standing(world: &World) -> bool {
     })
 }
 
-/// The character for someone who has said hello: their own if they have one here, or else a new one.
-pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id, Ending> {
+/// The character that someone is due.
+pub(super) enum Place {
+    Present(Id),
+    Parked { id: Id, seat: u8 },
+    New { seat: u8 },
+}
+
+/// Whether someone who has said hello may come in, and as whom. It changes nothing.
+pub(super) fn place_for(
+    world: &World,
+    key: PeerKey,
+    hello: &Hello,
+) -> Result<(Owner, Place), Ending> {
     let owner = Owner { key, name: valid_name(&hello.name).map_err(Ending::BadName)? };
     let (scene, admission) = (scene(world), world.resource::<Admission>());
     if admission.removed.contains(&key) {
@@ -118,18 +129,27 @@ pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id
     }
     let present = scene.players().find(|(id, _)| scene.get(*id) == Some(&owner)).map(|(id, _)| id);
     let away = parked_players(world).find(|(entity, ..)| world.get(*entity) == Some(&owner));
-    let (id, state) = match (present, away) {
-        (Some(id), _) => (id, "rejoined"),
-        (None, Some((_, parked, player))) => (
-            unpark(world, parked.id, free_seat(world, Some((parked.id, player.seat)))?),
-            "rejoined",
-        ),
+    let place = match (present, away) {
+        (Some(id), _) => Place::Present(id),
+        (None, Some((_, Parked { id, .. }, player))) => {
+            Place::Parked { id, seat: free_seat(world, Some((id, player.seat)))? }
+        }
         (None, None) if admission.locked && !admission.invited.contains(&key) => {
             return Err(Ending::Locked);
         }
-        (None, None) => {
-            let seat = free_seat(world, None)?;
-            let body = Body { feet: scene.level.arrival(seat), ..default() };
+        (None, None) => Place::New { seat: free_seat(world, None)? },
+    };
+    Ok((owner, place))
+}
+
+/// The character for someone who has said hello: their own if they have one here, or else a new one.
+pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id, Ending> {
+    let (owner, place) = place_for(world, key, hello)?;
+    let (id, state) = match place {
+        Place::Present(id) => (id, "rejoined"),
+        Place::Parked { id, seat } => (unpark(world, id, seat), "rejoined"),
+        Place::New { seat } => {
+            let body = Body { feet: scene(world).level.arrival(seat), ..default() };
             let name = free_name(world, &owner.name);
             (spawn(world, (Player { name, seat, bot: hello.bot }, body, owner)), "joined")
         }
@@ -140,7 +160,7 @@ pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id
         *intent = default();
         intent.heard = heard;
     }
-    log(world, Event::Player { by: super::scene(world).name(id).into(), state });
+    log(world, Event::Player { by: scene(world).name(id).into(), state });
     Ok(id)
 }
 

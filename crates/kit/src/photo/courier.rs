@@ -1,4 +1,5 @@
-//! Carries pictures over one link's bulk lane, a piece at a time, and checks those that arrive.
+//! Carries pictures, and a joiner's pack, over one link's bulk lane, a piece at a time. It checks
+//! the pictures that arrive.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +37,10 @@ pub(crate) enum Parcel {
         hash: Hash,
         size: u32,
         photo: Option<Id>,
+    },
+    /// From a host, to a joiner with other content: the pieces of its pack follow.
+    Pack {
+        size: u32,
     },
     Piece(Bytes),
     /// How many bytes of pieces have arrived in all.
@@ -110,6 +115,11 @@ impl Courier {
         self.unsent = jpeg.bytes().clone();
     }
 
+    pub fn begin_pack(&mut self, pack: Bytes) {
+        self.post(Parcel::Pack { size: pack.len() as u32 });
+        self.unsent = pack;
+    }
+
     /// Sends what is due on this tick, each parcel as a `frame`. `among` couriers are on the line.
     pub fn tick<F: Serialize>(
         &mut self,
@@ -153,7 +163,11 @@ impl Courier {
                 self.arriving.as_mut()?.bytes.extend(piece);
             }
             Parcel::Got(bytes) => self.confirmed = bytes,
-            Parcel::Have(_) | Parcel::Want(_) | Parcel::Forget(_) | Parcel::Verdict { .. } => {}
+            Parcel::Have(_)
+            | Parcel::Want(_)
+            | Parcel::Forget(_)
+            | Parcel::Verdict { .. }
+            | Parcel::Pack { .. } => {}
         }
         let Arriving { hash, photo, bytes, .. } =
             self.arriving.take_if(|arriving| arriving.bytes.len() >= arriving.size)?;
