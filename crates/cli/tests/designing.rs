@@ -47,6 +47,37 @@ fn a_new_pack_passes_its_check_is_won_by_bots_and_maps_where_they_went() {
 }
 
 #[test]
+fn the_tutorials_steps_make_a_shift_that_bots_win_and_that_one_player_cannot() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let edit = |name: &str, change: &dyn Fn(String) -> String| {
+        let path = folder.path().join(name);
+        fs::write(&path, change(fs::read_to_string(&path).unwrap_or_default())).unwrap();
+    };
+    run("new .");
+    let blocks = include_str!("../../../docs/tutorial.md").split("```toml\n# ").skip(1);
+    for (heading, text) in blocks.filter_map(|block| block.split("```").next()?.split_once('\n')) {
+        match heading.rsplit_once(' ').unwrap() {
+            ("Add to the end of" | "In a new file,", name) => edit(name, &|old| old + "\n" + text),
+            ("Change this line of", name) => edit(name, &|old| {
+                let key = text.split(' ').next().unwrap();
+                let line = old.lines().find(|line| line.starts_with(key)).unwrap();
+                old.replacen(line, text.trim(), 1)
+            }),
+            _ => continue,
+        }
+        let (status, said) = run("check .");
+        // New rooms get their doors in the next step.
+        assert_eq!(status != 0, heading.ends_with("rooms.toml"), "after {text}{said}");
+    }
+
+    let (_, story) = run("--content . sim cellar --seeds 1 --crew 2 --narrate");
+    assert!(story.contains("Drain the sump") && story.contains("won"), "{story}");
+    assert!(run("--content . sim cellar --seeds 1..2 --crew 1").1.contains("Won 0 of 2."));
+    assert!(run("--content . worksheet history --count 20").1.contains("Magna Carta"));
+}
+
+#[test]
 fn new_never_writes_over_a_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("rooms.toml"), "# mine").unwrap();
@@ -61,8 +92,11 @@ fn check_fails_on_what_would_spoil_play() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), &["new", "."]);
     let shift = folder.path().join("shift.toml");
-    fs::write(&shift, fs::read_to_string(&shift).unwrap().replace("\nitems =", "\n# items ="))
-        .unwrap();
+    fs::write(
+        &shift,
+        fs::read_to_string(&shift).unwrap().replace("is = \"cellar_spanner\"", "is = \"crowbar\""),
+    )
+    .unwrap();
     let (status, said) = run(folder.path(), &["check", "."]);
     assert!(status == 1 && said.contains("this needs a `spanner`, which never appears"), "{said}");
 }
@@ -74,6 +108,21 @@ fn the_reference_page_is_the_one_that_the_loaders_types_give() {
         page == include_str!("../../../docs/reference.md"),
         "run: oddshift-cli schema --reference > docs/reference.md"
     );
+}
+
+#[test]
+fn the_catalogue_lists_what_is_built_in_and_prints_it_ready_to_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_, all) = run(folder.path(), &["catalogue"]);
+    let line = |start: &str| all.lines().find(|line| line.starts_with(start)).unwrap();
+    assert!(line("colour teal ").ends_with("#2f8583") && line("thing  gate ").ends_with("Gate"));
+    assert!(line("model  table ").ends_with("deep, solid"));
+
+    let (_, pipe) = run(folder.path(), &["catalogue", "pipe"]);
+    assert!(pipe.contains("[model.pipe]") && pipe.contains("[[thing.pipe.use]]"), "{pipe}");
+    fs::write(folder.path().join("copy.toml"), pipe).unwrap();
+    assert_eq!(run(folder.path(), &["check", "."]).0, 0);
+    assert_eq!(run(folder.path(), &["catalogue", "unicorn"]).0, 1);
 }
 
 #[test]
