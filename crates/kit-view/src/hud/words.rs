@@ -89,9 +89,11 @@ impl Speller<'_> {
 }
 
 pub(super) fn write(speller: Speller, mut texts: Query<(Ref<Words>, &mut Text)>) {
-    let keys_changed = speller.bindings.is_changed() || speller.legends.is_changed();
+    let spelling_changed = speller.content.is_changed()
+        || speller.bindings.is_changed()
+        || speller.legends.is_changed();
     for (words, mut text) in &mut texts {
-        if words.is_changed() || keys_changed {
+        if words.is_changed() || spelling_changed {
             text.set_if_neq(Text(speller.spell(&words)));
         }
     }
