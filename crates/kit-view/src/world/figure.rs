@@ -33,8 +33,7 @@ use crate::{Eye, Talking, threat::Threat};
 const OVERLAP: f32 = 0.45;
 /// And so is a head that leans this near.
 const SKULL: f32 = 0.32;
-/// Metres covered by two steps.
-const STRIDE: f32 = 1.5;
+
 /// Seconds from one blink to the next, and how long one lasts.
 const BLINK: (f32, f32) = (4.0, 0.12);
 /// Seconds that a flinch takes, and a blow from its top to its end.
@@ -226,8 +225,7 @@ impl Figure {
         stance.gaze = intent.gaze.clamp(Vec2::splat(-1.2), Vec2::splat(1.2));
         stance.breath = (seconds * 2.0).sin();
         stance.flinch = (1.0 - struck / FLINCH).max(0.0);
-        stance.stride += stance.velocity.length() * watching.time.delta_secs() * TAU / STRIDE;
-        stance.stride %= TAU;
+        stance.walk(watching.time.delta_secs());
         for (value, wanted, rate) in [
             (&mut stance.velocity.x, velocity.x, 10.0),
             (&mut stance.velocity.y, velocity.y, 10.0),

@@ -3,7 +3,7 @@
 //! The figure's feet are at the origin and it faces +Z, so its right hand is toward -X. The lengths
 //! here agree with the models in `crew.toml`.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
 
@@ -97,9 +97,20 @@ impl Stance {
         (self.velocity.length() / 2.0).min(1.0)
     }
 
+    /// How far a foot swings each way. It is less at a stroll.
+    fn reach(&self) -> f32 {
+        0.27 * (self.velocity.length() / 3.0).min(1.0).sqrt()
+    }
+
+    /// Short steps come quicker, so that a foot keeps pace with the ground that it is on.
+    pub fn walk(&mut self, seconds: f32) {
+        let angle = self.velocity.length() * seconds / self.reach().max(0.01);
+        self.stride = (self.stride + 1.15 * angle) % TAU;
+    }
+
     /// How far ahead of the hips a foot is.
     fn step(&self, side: f32) -> Vec3 {
-        let length = self.velocity.clamp_length_max(3.0) * vec2(0.04, 0.09);
+        let length = self.velocity.normalize_or_zero() * vec2(0.6, 1.0) * self.reach();
         vec3(length.x, 0.0, length.y) * side * self.stride.sin()
     }
 
@@ -220,6 +231,17 @@ mod tests {
                     "{one:?} {other:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn a_foot_on_the_ground_does_not_skate_at_any_speed() {
+        for speed in [0.3, 1.0, 2.0, 4.5] {
+            let mut stance = Stance { velocity: Vec2::Y * speed, stride: PI, ..default() };
+            let before = stance.place(Bone::Foot(1.0)).translation.z;
+            stance.walk(0.005);
+            let slid = stance.place(Bone::Foot(1.0)).translation.z - before + speed * 0.005;
+            assert!(slid.abs() < 0.2 * speed * 0.005, "{slid} at {speed} m/s");
         }
     }
 
