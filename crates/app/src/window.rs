@@ -16,7 +16,7 @@ const QUIET: &str =
 /// An app with the engine in it, or one line on why this machine cannot show one.
 pub fn open() -> anyhow::Result<App> {
     let window = Window { title: "Oddshift".into(), name: Some("oddshift".into()), ..default() };
-    let engine = DefaultPlugins
+    let engine = oddshift_kit_view::engine()
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() });
 

@@ -5,6 +5,7 @@
 //! All that is seen is derived from state on each frame, so a late joiner
 //! sees the same as everyone else. Remove the resource and the picture clears.
 
+mod engine;
 pub mod hud;
 pub mod input;
 pub mod photo;
@@ -17,6 +18,7 @@ pub mod world;
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 
 pub use self::{
+    engine::engine,
     preferences::{Bus, Preferences},
     talking::Talking,
 };

@@ -3,14 +3,15 @@
 //! `cargo run --example tour -- reactor shots --rooms core,control --broken --crew 3`
 
 mod cast;
+mod screen;
 
 use std::{fs::File, path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::{Context, anyhow};
 use bevy::{
+    camera::RenderTarget,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
-    window::PresentMode,
 };
 use clap::Parser;
 use oddshift_game::{BOT_NAMES, Lobby, Setup, load_content};
@@ -27,7 +28,7 @@ use oddshift_kit::{
     movement::Body,
     stage::Flags,
 };
-use oddshift_kit_view::Quality;
+use oddshift_kit_view::{Eye, Quality, world::Drawn};
 
 use crate::cast::Cast;
 
@@ -51,6 +52,12 @@ struct Options {
     rooms: Vec<String>,
     #[arg(long, default_value = "low", value_parser = ["low", "medium", "high"])]
     quality: String,
+    /// The size of the pictures
+    #[arg(long, value_names = ["WIDTH", "HEIGHT"], num_args = 2, default_values_t = [960, 540], value_parser = clap::value_parser!(u32).range(16..=8192))]
+    size: Vec<u32>,
+    /// Open no window, so that no display is needed
+    #[arg(long, conflicts_with = "hud")]
+    off_screen: bool,
     /// Look from here instead, in metres on the plan and degrees; may be repeated
     #[arg(long, value_name = "X,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = viewpoint)]
     from: Vec<Vec4>,
@@ -117,18 +124,19 @@ fn main() -> anyhow::Result<AppExit> {
     let view =
         if options.hud { oddshift_kit_view::plugin } else { oddshift_kit_view::world::plugin };
     let (tour, client) = Tour::new(options, &content)?;
-    let window = Window {
-        resolution: (960, 540).into(),
-        present_mode: PresentMode::AutoNoVsync,
-        ..default()
-    };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+
+    let plugins = oddshift_kit_view::engine()
         .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() });
     let plugins =
         if tour.options.hud { plugins } else { plugins.disable::<bevy::audio::AudioPlugin>() };
-    Ok(App::new()
+    let (size, mut app) = (uvec2(tour.options.size[0], tour.options.size[1]), App::new());
+    let plugins = if tour.options.off_screen {
+        screen::none(plugins, size)
+    } else {
+        screen::window(plugins, size)
+    };
+    Ok(app
         .insert_resource(quality)
         .insert_resource(client)
         .insert_resource(oddshift_kit::content::Loaded(content))
@@ -306,8 +314,8 @@ fn advance(
     mut tour: NonSendMut<Tour>,
     mut client: ResMut<Client>,
     mut exit: MessageWriter<AppExit>,
-    meshes: Res<Assets<Mesh>>,
-    drawn: Query<(&Mesh3d, &ViewVisibility)>,
+    drawn: Res<Drawn>,
+    target: Single<&RenderTarget, With<Eye>>,
     unsaved: Query<(), With<Screenshot>>,
 ) {
     let took = std::mem::replace(&mut tour.last_frame, Instant::now()).elapsed();
@@ -328,14 +336,11 @@ fn advance(
     };
     let mut frames = std::mem::take(&mut tour.frames).split_off(std::mem::take(&mut tour.warm_up));
     frames.sort_by(f32::total_cmp);
-    let seen = drawn.iter().filter(|(_, visible)| visible.get());
-    let sizes =
-        Vec::from_iter(seen.filter_map(|(mesh, _)| Some(meshes.get(mesh)?.indices()?.len() / 3)));
-    let (median, triangles) = (frames[frames.len() / 2], sizes.iter().sum::<usize>());
-    println!("{:<16}{median:>6.1} ms{triangles:>8} triangles{:>5} meshes", stop.name, sizes.len());
+    let (median, Drawn { triangles, strokes }) = (frames[frames.len() / 2], &*drawn);
+    println!("{:<16}{median:>6.1} ms{triangles:>8} triangles{strokes:>5} meshes", stop.name);
 
     let path = tour.options.folder.join(stop.name + ".png");
-    commands.spawn(Screenshot::primary_window()).observe(
+    commands.spawn(Screenshot(target.clone())).observe(
         move |shot: On<ScreenshotCaptured>| -> Result {
             let picture = shot.image.clone().try_into_dynamic()?.to_rgb8();
             let mut encoder =

@@ -2,7 +2,7 @@
 
 use bevy::{
     prelude::*,
-    render::view::screenshot::ScreenshotCaptured,
+    render::{render_resource::TextureFormat, view::screenshot::ScreenshotCaptured},
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
@@ -28,7 +28,14 @@ pub fn develop(shot: Shot) -> impl Fn(On<ScreenshotCaptured>, Commands) {
     move |mut captured, mut commands| {
         let (size, rgba) = (captured.image.size(), captured.image.data.take());
         let frame = rgba.map(|rgba| Pixels { width: size.x, height: size.y, rgba });
-        let task = AsyncComputeTaskPool::get().spawn(async move { fit(frame?) });
+        let is_bgra = captured.image.texture_descriptor.format == TextureFormat::Bgra8UnormSrgb;
+        let task = AsyncComputeTaskPool::get().spawn(async move {
+            let mut frame = frame?;
+            if is_bgra {
+                frame.rgba.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+            }
+            fit(frame)
+        });
         commands.spawn(Encoding(shot, task));
     }
 }

@@ -22,7 +22,7 @@ const MARKING: f32 = 0.06;
 pub struct RoomLight {
     low: Vec3,
     high: Vec3,
-    lamps: Vec<Vec3>,
+    pub lamps: Vec<Vec3>,
     fill: f32,
     /// Panes that the sky shines through, along their +Z.
     pub windows: Vec<Transform>,
@@ -69,13 +69,11 @@ impl RoomLight {
 
     /// `form` is in the level's space.
     pub fn bake(&self, form: &mut Form, receiver: Receiver) {
-        let vertices = [&mut form.solid, &mut form.far, &mut form.ink]
-            .into_iter()
-            .flat_map(|sketch| &mut sketch.vertices);
+        let vertices = form.sketches().flat_map(|sketch| &mut sketch.vertices);
         for vertex in vertices.filter(|vertex| vertex.coat.shine == Shine::Lit) {
             let marking = vertex.at.y < MARKING && vertex.normal.y > 0.9;
             let receiver = if marking { Receiver::Shell } else { receiver };
-            vertex.baked = self.on(vertex.at, vertex.normal, receiver);
+            (vertex.baked, vertex.parted) = self.on(vertex.at, vertex.normal, receiver);
         }
     }
 
@@ -93,7 +91,8 @@ impl RoomLight {
         steady.extend((0.36 + 0.55 * (lamps + sky) + 0.6 * self.fill).min(1.1))
     }
 
-    fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> Vec4 {
+    /// A vertex's `baked` and `parted`.
+    fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> (Vec4, Vec3) {
         let at = at.clamp(self.low, self.high);
         let (blockers, wrap) = match receiver {
             Receiver::Shell => (&self.blockers[..], 0.05),
@@ -102,11 +101,12 @@ impl RoomLight {
         let facing = |source: Vec3| {
             ((normal.dot((source - at).normalize_or_zero()) + wrap) / (1.0 + wrap)).max(0.0)
         };
-        let (mut direct, mut spill) = (0.0, 0.0);
+        let (mut direct, mut unshaded, mut spill) = (0.0, 1e-6, 0.0);
         for &lamp in &self.lamps {
             let ((cone, wash), facing) = (beam(lamp, at), facing(lamp));
             let light = (1.25 * cone + wash * facing * (1.0 - 0.7 * normal.y.max(0.0))) * facing;
             direct += light * if light > 0.02 { clearance(at, lamp, blockers) } else { 1.0 };
+            unshaded += light;
             spill += 0.42 / (1.0 + 1.6 * lamp.distance_squared(at));
         }
         let steady: Vec3 =
@@ -122,8 +122,10 @@ impl RoomLight {
             .sum();
         // Each way that a surface can face gets a different share, which keeps shapes apart.
         let fill = self.fill * (1.0 + 0.15 * normal.y + 0.1 * normal.x.abs());
-        steady.extend((direct + spill) * (1.0 - self.fill) + bounce + fill + sky)
-            * self.openness(at, normal)
+        let open = self.openness(at, normal);
+        let (rest, exposed) =
+            ((spill * (1.0 - self.fill) + bounce + fill + sky) * open, (1.0 - self.fill) * open);
+        ((steady * open).extend(rest + exposed * direct), vec3(rest, exposed, direct / unshaded))
     }
 
     /// 1 in the open, and less near the surfaces that this one does not lie along.
@@ -203,7 +205,7 @@ mod tests {
     }
 
     fn floor(light: &RoomLight, x: f32, z: f32) -> f32 {
-        light.on(vec3(x, 0.0, z), Vec3::Y, Receiver::Shell).w
+        light.on(vec3(x, 0.0, z), Vec3::Y, Receiver::Shell).0.w
     }
 
     #[test]

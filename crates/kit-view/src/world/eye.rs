@@ -3,17 +3,16 @@
 use bevy::{
     camera::Hdr,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
-    light::cluster::{ClusterConfig, GlobalClusterSettings},
     post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
     prelude::*,
-    render::view::{ColorGrading, NoIndirectDrawing},
 };
-
 use oddshift_kit::fight::Struck;
 
-use super::{Latest, Step, Watching};
+use super::{Latest, Step, Watching, canvas::Picture, lens::Flash};
 use crate::{Eye, Preferences, Quality};
 
+/// What is seen where nothing is drawn.
+pub const VOID: Color = Color::srgb_u8(10, 14, 18);
 /// Near enough for the hand, which is drawn small and close.
 const NEAR: f32 = 0.02;
 /// The eye's height and roll when lying on the floor.
@@ -36,11 +35,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, follow.in_set(Step::Cast));
 }
 
-fn spawn(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
-    // The picture uses at most one of the engine's lights, so there is nothing to sort into clusters.
-    if let Some(mut clusters) = clusters {
-        clusters.gpu_clustering = None;
-    }
+fn spawn(mut commands: Commands) {
     commands.spawn((Eye, camera(Preferences::default().field_of_view.to_radians())));
 }
 
@@ -48,9 +43,9 @@ pub fn camera(fov: f32) -> impl Bundle {
     let lens = PerspectiveProjection { fov, near: NEAR, ..default() };
     (
         Camera3d::default(),
-        Camera { clear_color: Color::srgb_u8(10, 14, 18).into(), ..default() },
+        Camera { clear_color: VOID.into(), ..default() },
         Projection::Perspective(lens),
-        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::None, NoIndirectDrawing),
+        (Tonemapping::None, DebandDither::Disabled, Picture::default(), Flash::default()),
     )
 }
 
@@ -60,7 +55,7 @@ fn apply_quality(mut commands: Commands, quality: Res<Quality>, eye: Single<Enti
 
 pub fn equip(eye: &mut EntityCommands, quality: &Quality) {
     eye.insert(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
-    eye.insert(if *quality == Quality::High { ClusterConfig::Single } else { ClusterConfig::None });
+
     match *quality {
         Quality::Low | Quality::Medium => eye.remove::<(Bloom, Hdr)>(),
         Quality::High => eye.insert(Bloom {
@@ -72,16 +67,10 @@ pub fn equip(eye: &mut EntityCommands, quality: &Quality) {
     };
 }
 
-fn apply_preferences(
-    preferences: Res<Preferences>,
-    eye: Single<(&mut Projection, &mut ColorGrading), With<Eye>>,
-) {
-    let (mut lens, mut grading) = eye.into_inner();
-    if let Projection::Perspective(lens) = &mut *lens {
+fn apply_preferences(preferences: Res<Preferences>, mut lens: Single<&mut Projection, With<Eye>>) {
+    if let Projection::Perspective(lens) = &mut **lens {
         lens.fov = preferences.field_of_view.to_radians();
     }
-    // The engine's tone mapping is off, so only `paint.wgsl` reads this.
-    grading.global.exposure = 2.0 * preferences.brightness.log2();
 }
 
 fn follow(

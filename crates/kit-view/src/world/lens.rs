@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use bevy::{
     asset::RenderAssetUsages,
-    camera::{Exposure, RenderTarget, visibility::RenderLayers},
+    camera::RenderTarget,
+    ecs::schedule::ScheduleLabel,
     prelude::*,
-    render::{render_resource::*, view::screenshot::Screenshot},
+    render::{camera::CameraRenderGraph, render_resource::*, view::screenshot::Screenshot},
 };
 use oddshift_kit::{
     Id,
@@ -15,49 +16,38 @@ use oddshift_kit::{
 };
 
 use super::{
-    Latest, Step, Watching, eye,
-    lettering::Stamp,
-    particles::Effects,
-    piece::{Home, Piece},
-    sketch::Coat,
+    Latest, Step, Watching, eye, lettering::Stamp, particles::Effects, render::Direct, sketch::Coat,
 };
 use crate::{
     Eye, Quality,
     photo::{Photography, film, frame::Frame},
 };
 
-/// The layer that the eye sees and the lens does not.
-const OWN: usize = 1;
 /// How strong a flash is in its photo, and how strong it starts on screen.
 const FLASH: f32 = 1.0;
 const DAZZLE: f32 = 7.0;
 const FLASH_SECONDS: f32 = 0.35;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (expose, keep_out).chain().in_set(Step::Show))
-        .add_systems(Update, (dazzle, show_others_flashes).in_set(Step::Survey))
-        .add_observer(|added: On<Add, Eye>, mut commands: Commands| {
-            commands.entity(added.entity).insert((RenderLayers::default().with(OWN), flash(0.0)));
-        });
+    app.add_systems(Update, expose.in_set(Step::Show))
+        .add_systems(Update, (dazzle, show_others_flashes).in_set(Step::Survey));
 }
 
 #[derive(Component)]
-struct Lens;
+pub struct Lens;
 
-/// On a mesh or a piece that is only a guide to this player, and so is in no photo.
+/// How strongly a flash lights what a camera sees.
+#[derive(Component, Default)]
+pub struct Flash(pub f32);
+
+/// On a piece that is only a guide to this player, and so is in no photo.
 #[derive(Component, Default)]
 pub struct Unphotographed;
-
-/// The picture has no other use for a view's exposure, so the material reads it as its flash.
-fn flash(strength: f32) -> Exposure {
-    let unit = Exposure { ev100: 0.0 }.exposure();
-    Exposure { ev100: (unit / strength.max(f32::EPSILON)).log2() }
-}
 
 fn expose(
     watching: Watching,
     quality: Res<Quality>,
-    eye: Single<(&Transform, &Projection), With<Eye>>,
+    eye: Single<(&Transform, &Projection, &CameraRenderGraph), With<Eye>>,
     used: Query<Entity, With<Lens>>,
     mut photography: ResMut<Photography>,
     mut images: ResMut<Assets<Image>>,
@@ -65,12 +55,17 @@ fn expose(
 ) {
     used.iter().for_each(|lens| commands.entity(lens).despawn());
     let Some((shot, (client, ..))) = photography.shot.take().zip(watching.view()) else { return };
-    let (at, Projection::Perspective(view)) = *eye else { return };
+    let (at, Projection::Perspective(view), schedule) = *eye else { return };
     let Frame { pixels, field_of_view } = Frame::of(view.fov, view.aspect_ratio);
+    // It is drawn as the eye is and to the same format, so that no shader need be compiled for it.
+    let format = match schedule.0 == Direct.intern() {
+        true => TextureFormat::Bgra8UnormSrgb,
+        false => TextureFormat::Rgba8UnormSrgb,
+    };
     let mut film = Image::new_uninit(
         Extent3d { width: pixels.x, height: pixels.y, ..default() },
         TextureDimension::D2,
-        TextureFormat::Rgba8UnormSrgb,
+        format,
         RenderAssetUsages::default(),
     );
     film.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
@@ -81,24 +76,10 @@ fn expose(
         RenderTarget::Image(film.clone().into()),
         // The host knows nothing of how a blow rocks the eye.
         at.with_rotation(client.controls.look.rotation()),
-        flash(FLASH),
+        schedule.clone(),
     ));
-    eye::equip(&mut lens, &quality);
+    eye::equip(lens.insert(Flash(FLASH)), &quality);
     commands.spawn(Screenshot::image(film)).observe(film::develop(shot));
-}
-
-fn keep_out(
-    _: Single<(), With<Lens>>,
-    pieces: Query<(&Piece, &Children, Has<Unphotographed>)>,
-    guides: Query<Entity, (With<Unphotographed>, With<Mesh3d>)>,
-    kept_out: Query<Entity, (With<RenderLayers>, With<Mesh3d>)>,
-    mut commands: Commands,
-) {
-    kept_out.iter().for_each(|mesh| _ = commands.entity(mesh).try_insert(RenderLayers::default()));
-    let own = pieces.iter().filter(|(piece, _, is_guide)| piece.home == Home::Eye || *is_guide);
-    for mesh in own.flat_map(|(_, meshes, _)| meshes.iter()).chain(&guides) {
-        commands.entity(mesh).try_insert(RenderLayers::layer(OWN));
-    }
 }
 
 /// What is left of a flash, from 1 to 0.
@@ -109,12 +90,12 @@ fn afterglow(seconds: f32) -> f32 {
 fn dazzle(
     watching: Watching,
     photography: Res<Photography>,
-    mut exposure: Single<&mut Exposure, With<Eye>>,
+    mut flash: Single<&mut Flash, With<Eye>>,
     mut since: Local<Option<f32>>,
 ) {
     *since =
         photography.shot.map(|_| 0.0).or(since.map(|since| since + watching.time.delta_secs()));
-    **exposure = flash(DAZZLE * watching.flashing() * since.map_or(0.0, afterglow));
+    flash.0 = DAZZLE * watching.flashing() * since.map_or(0.0, afterglow);
 }
 
 fn show_others_flashes(

@@ -2,17 +2,20 @@
 //!
 //! When a stage opens, `scenery` turns its rooms (`shell`) and models (`model`) into meshes and
 //! bakes their light (`bake`). Each rigid thing is a `piece`. On every frame the pieces are placed
-//! from what the client knows, those out of `sight` are hidden, and the rest are lit by their
-//! room's `mood`. All of it is drawn with one material, `paint`.
+//! from what the client knows, and those in `sight` are lit by their room's `mood` and listed on
+//! the `canvas`. `render` draws that list with one material, `paint`.
 
 mod bake;
 mod board;
+mod canvas;
 mod eye;
 mod figure;
 mod gesture;
 mod hand;
+mod imported;
 mod items;
 mod labels;
+mod lamps;
 mod lens;
 mod lettering;
 mod map;
@@ -26,6 +29,7 @@ mod particles;
 mod patterns;
 mod piece;
 mod prints;
+mod render;
 mod rig;
 mod scale;
 mod scenery;
@@ -47,7 +51,7 @@ use oddshift_kit::{
     clock::{Tick, ticks},
 };
 
-pub use self::{eye::Shot, scale::RenderScale};
+pub use self::{canvas::Drawn, eye::Shot, scale::RenderScale};
 use crate::Preferences;
 
 /// The picture alone, with no HUD and no sound. It needs a [`Quality`](crate::Quality).
@@ -77,6 +81,9 @@ pub fn plugin(app: &mut App) {
     .add_plugins((
         crate::photo::plugin,
         board::plugin,
+        canvas::plugin,
+        lamps::plugin,
+        render::plugin,
         lens::plugin,
         prints::plugin,
         scale::plugin,

@@ -13,8 +13,8 @@ use crate::SEAT_COLOURS;
 pub const LIFT: f32 = 0.002;
 /// The height of a line of text, for letters 1 high.
 const LEADING: f32 = 1.2;
-/// A part with a shorter diagonal than this is left out from afar.
-const TRIFLE: f32 = 0.14;
+/// A part with a shorter diagonal than this is left out, by [`Detail::COARSE`].
+const TRIFLES: [f32; 2] = [0.14, 0.26];
 
 const LABEL: &str = "{label}";
 
@@ -68,7 +68,7 @@ impl Form {
     /// Screens, lights and effects leave no mark here.
     pub fn part(&mut self, part: &Part, origin: Transform, livery: Livery) {
         let coat = livery.coat(part);
-        let Self { solid, far, ink } = self.at(origin * part.transform);
+        let Self { solid, coarse, ink } = self.at(origin * part.transform);
         if let Shape::Text { text, height, within } = &part.shape {
             let text = text.replace(LABEL, livery.label);
             ink.place.translation += ink.place.back() * LIFT;
@@ -86,9 +86,11 @@ impl Form {
         let first = solid.vertices.len();
         solid.shape(&part.shape, coat);
         let size = solid.bounds(first).map_or(0.0, |bounds| (bounds.max - bounds.min).length());
-        if size > TRIFLE || part.glow {
-            far.detail = Detail::Far;
-            far.shape(&part.shape, coat);
+        for ((sketch, detail), trifle) in coarse.iter_mut().zip(Detail::COARSE).zip(TRIFLES) {
+            if size > trifle || part.glow {
+                sketch.detail = detail;
+                sketch.shape(&part.shape, coat);
+            }
         }
     }
 }
@@ -103,13 +105,8 @@ impl Sketch {
             Shape::Lathe { profile } => self.lathe(profile, coat),
             Shape::Pipe { through, radius } => self.pipe(through, *radius, coat),
             Shape::Mesh(mesh) => {
-                for corners in mesh.corners.as_chunks::<3>().0 {
-                    let corners = corners.map(|corner| {
-                        let coat = Coat { colour: coat.colour * corner.colour.extend(1.0), ..coat };
-                        self.vertex(corner.at, corner.normal, corner.at.xy(), coat)
-                    });
-                    self.triangle(corners);
-                }
+                let corners = mesh.corners.iter().map(|it| (it.at, it.normal, it.colour));
+                self.imported(corners, coat);
             }
             _ => {}
         }

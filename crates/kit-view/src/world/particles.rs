@@ -1,12 +1,11 @@
 //! Steam, sparks and the like, the haloes of warning lights, and the soft shadows under whatever
 //! is loose. Each particle's place follows from the time alone, and all of them are one mesh.
 
-use bevy::{
-    camera::visibility::NoFrustumCulling, light::NotShadowCaster, mesh::MeshTag, prelude::*,
-};
+use bevy::prelude::*;
 
 use super::{
     Step, Watching,
+    canvas::{Canvas, Stroke},
     lettering::Stamp,
     paint::{Kind, Paints},
     patterns::scatter,
@@ -22,7 +21,6 @@ const TOO_NEAR: f32 = 0.7;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Effects>()
-        .add_systems(Startup, spawn)
         .add_systems(Update, draw.after(Step::Show).in_set(super::Drawing));
 }
 
@@ -48,9 +46,6 @@ pub struct Emitter {
     cools_to: Vec3,
     glows: bool,
 }
-
-#[derive(Component)]
-struct Particles;
 
 /// What others add to this frame's mesh of particles, in [`Step::Show`].
 #[derive(Resource, Default)]
@@ -186,19 +181,15 @@ impl Emitter {
     }
 }
 
-fn spawn(mut commands: Commands, paints: Res<Paints>, meshes: Res<Assets<Mesh>>) {
-    let mesh = (Mesh3d(meshes.reserve_handle()), paints.of(Kind::Ink), MeshTag(0));
-    commands.spawn((Particles, mesh, NoFrustumCulling, NotShadowCaster, Visibility::Hidden));
-}
-
 fn draw(
     watching: Watching,
     staged: Option<Res<Staged>>,
     sight: Res<Sight>,
     eye: Single<&Transform, With<Eye>>,
     emitters: Query<(&Emitter, &Piece, &Transform)>,
-    particles: Single<(&Mesh3d, &mut Visibility), With<Particles>>,
-    mut effects: ResMut<Effects>,
+    paints: Res<Paints>,
+    (mut effects, mut canvas): (ResMut<Effects>, ResMut<Canvas>),
+    mut handle: Local<Option<Handle<Mesh>>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
     let mut sketch = std::mem::take(&mut effects.0);
@@ -226,10 +217,12 @@ fn draw(
             }
         }
     }
-    let (handle, mut visibility) = particles.into_inner();
-    let mesh = sketch.mesh();
-    visibility.set_if_neq(if mesh.is_some() { Visibility::Inherited } else { Visibility::Hidden });
-    Ok(mesh.map_or(Ok(()), |mesh| meshes.insert(handle, mesh))?)
+    if let Some(mesh) = sketch.mesh() {
+        let handle = handle.get_or_insert_with(|| meshes.reserve_handle());
+        meshes.insert(&*handle, mesh)?;
+        canvas.strokes.push(Stroke::anywhere(handle, Kind::Ink, paints.of(Kind::Ink)));
+    }
+    Ok(())
 }
 
 /// On the floor, and fainter the higher its owner is.

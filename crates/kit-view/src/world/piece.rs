@@ -1,19 +1,20 @@
 //! A piece is one rigid thing in the picture. Others say where it is and whether it exists; this
-//! hides it when it is out of sight, and lights it.
+//! lights it and puts it on the canvas, if it is in sight.
 
 use bevy::{
-    ecs::system::SystemParam, light::NotShadowCaster, math::bounding::BoundingVolume,
-    mesh::MeshTag, prelude::*,
+    camera::primitives::Aabb, ecs::system::SystemParam, math::bounding::BoundingVolume, prelude::*,
 };
 use oddshift_kit::{Id, Scene};
 
 use super::{
     Step, Watching,
+    canvas::{Canvas, Layer, Stroke},
+    lens::Unphotographed,
     outline::Aimed,
-    paint::{Kind, Lighting, Paint, Paints},
+    paint::{Kind, Lighting, Paints},
     scenery::Staged,
     sight::Sight,
-    sketch::Form,
+    sketch::{Form, Sketch},
 };
 use crate::Quality;
 
@@ -24,22 +25,42 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Show));
 }
 
-/// Its meshes are its children.
 #[derive(Component, Clone)]
-#[require(Transform, Visibility::Hidden)]
+#[require(Transform)]
 pub struct Piece {
     pub shown: bool,
+    /// It was shown and in sight on the last frame.
+    pub is_seen: bool,
     /// The thing, item or player that it is part of.
     pub of: Option<Id>,
     pub home: Home,
     /// From 0 to 1, as it is struck.
     pub flash: f32,
-    /// Its near and far meshes, and how they are painted in the eye's own room.
-    solid: Option<([Handle<Mesh>; 2], Kind)>,
+    /// From near by, and from ever further off.
+    solids: [Option<Solid>; 3],
     pub ink: Option<Handle<Mesh>>,
-    /// A ball round it, in its own space.
-    middle: Vec3,
-    radius: f32,
+    pub extras: Vec<Extra>,
+    /// In its own space.
+    bounds: Aabb,
+}
+
+/// A mesh whose plain triangles come before its patterned ones.
+#[derive(Clone)]
+struct Solid {
+    mesh: Handle<Mesh>,
+    /// How many indices are plain, and how many there are.
+    plain: u32,
+    all: u32,
+}
+
+/// A mesh that is laid on a piece in play.
+#[derive(Clone)]
+pub struct Extra {
+    pub mesh: Handle<Mesh>,
+    pub kind: Kind,
+    pub photo: Option<Handle<Image>>,
+    /// It is not worth drawing from across a room.
+    pub is_small_print: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,56 +78,56 @@ pub enum Home {
     Eye,
 }
 
-#[derive(Component)]
-struct Solid;
-
 #[derive(SystemParam)]
 pub struct Pieces<'w, 's> {
     pub commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    paints: Res<'w, Paints>,
 }
 
 impl Pieces<'_, '_> {
     pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
-        let [near, far, ink] =
-            [&form.solid, &form.far, &form.ink].map(|sketch| Some(self.meshes.add(sketch.mesh()?)));
-        let kind = match home {
-            Home::Shell(_) => Kind::Shell,
-            _ if form.solid.is_plain() => Kind::Plain,
-            _ => Kind::Patterned,
-        };
-        let mut entity = self.commands.spawn_empty();
-        if let Some(mesh) = near.clone() {
-            let solid = (Solid, Mesh3d(mesh), self.paints.of(kind), MeshTag(0));
-            entity.with_children(|piece| {
-                _ = piece.spawn(solid).insert_if(NotShadowCaster, || home == Home::Eye)
-            });
-        }
-        if let Some(mesh) = ink.clone() {
-            entity.with_child((
-                Mesh3d(mesh),
-                self.paints.of(Kind::Ink),
-                MeshTag(0),
-                NotShadowCaster,
-            ));
-        }
-        let solid = near.map(|near| ([near.clone(), far.unwrap_or(near)], kind));
-        let (middle, radius) = (form.bounds())
-            .map_or(default(), |bounds| (bounds.center().into(), bounds.half_size().length()));
-        entity.insert(Piece { shown: true, of, home, flash: 0.0, solid, ink, middle, radius });
-        entity
+        let near = self.solid(&form.solid);
+        let far = self.solid(&form.coarse[0]).or(near.clone());
+        let distant = self.solid(&form.coarse[1]).or(far.clone());
+        let ink = form.ink.mesh().map(|mesh| self.meshes.add(mesh));
+        let bounds = form.bounds().map_or(default(), |bounds| Aabb {
+            center: bounds.center(),
+            half_extents: bounds.half_size(),
+        });
+        self.commands.spawn(Piece {
+            shown: true,
+            is_seen: false,
+            of,
+            home,
+            flash: 0.0,
+            solids: [near, far, distant],
+            ink,
+            extras: Vec::new(),
+            bounds,
+        })
+    }
+
+    fn solid(&mut self, sketch: &Sketch) -> Option<Solid> {
+        let [plain, all] = [sketch.plain_triangles(), sketch.triangles.len()].map(|n| 3 * n as u32);
+        Some(Solid { mesh: self.meshes.add(sketch.mesh()?), plain, all })
     }
 }
 
 impl Piece {
-    pub fn near_mesh(&self) -> Option<Handle<Mesh>> {
-        self.solid.as_ref().map(|([near, _], _)| near.clone())
+    /// The middle and the radius of a ball round it, in the level.
+    fn ball(&self, at: &Transform) -> (Vec3, f32) {
+        let Aabb { center, half_extents } = self.bounds;
+        (*at * Vec3::from(center), half_extents.length() * at.scale.max_element())
     }
 
     /// The room that lights it, if it is in sight.
-    fn seen_in(&self, middle: Vec3, radius: f32, scene: &Scene, sight: &Sight) -> Option<usize> {
-        let seen = |room: &usize| sight.reaches(*room, middle, radius);
+    fn seen_in(&self, at: &Transform, scene: &Scene, sight: &Sight) -> Option<usize> {
+        let seen = |room: &usize| {
+            sight.sees(*room) && {
+                let (middle, radius) = self.ball(at);
+                sight.reaches(*room, middle, radius)
+            }
+        };
         match self.home {
             Home::Shell(room) | Home::Baked(room) | Home::Room(room) => Some(room).filter(seen),
             Home::Doorway(rooms) => {
@@ -116,40 +137,36 @@ impl Piece {
                 };
                 rooms.into_iter().filter(seen).min_by(|a, b| distance(a).total_cmp(&distance(b)))
             }
-            Home::Roaming => scene.level.room_at(middle).filter(seen),
+            Home::Roaming => scene.level.room_at(self.ball(at).0).filter(seen),
             Home::Eye => Some(sight.room),
         }
     }
 }
 
+/// Beyond how many metres a piece takes each of its coarse meshes, and loses its small print.
+fn ranges(quality: Quality) -> ([f32; 2], f32) {
+    match quality {
+        Quality::Low => ([4.0, 9.0], 3.5),
+        Quality::Medium => ([16.0, 32.0], 12.0),
+        Quality::High => ([f32::INFINITY; 2], 12.0),
+    }
+}
+
 fn show(
     watching: Watching,
-    staged: Res<Staged>,
-    sight: Res<Sight>,
-    aimed: Res<Aimed>,
-    paints: Res<Paints>,
-    quality: Res<Quality>,
-    mut pieces: Query<(&Piece, &Transform, &mut Visibility, Option<&Children>)>,
-    mut meshes: Query<(&mut MeshTag, &mut Mesh3d, &mut MeshMaterial3d<Paint>, Has<Solid>)>,
+    (staged, sight, aimed, paints): (Res<Staged>, Res<Sight>, Res<Aimed>, Res<Paints>),
+    mut pieces: Query<(&mut Piece, &Transform, Has<Unphotographed>)>,
+    mut canvas: ResMut<Canvas>,
 ) {
     let Some((_, scene, _)) = watching.view() else { return };
-    let detail_range = match *quality {
-        Quality::Low => 4.5,
-        Quality::Medium => 16.0,
-        Quality::High => f32::INFINITY,
-    };
-    for (piece, at, mut visibility, children) in &mut pieces {
-        let (middle, radius) = (*at * piece.middle, piece.radius * at.scale.max_element());
-        let room = piece.shown.then(|| piece.seen_in(middle, radius, &scene, &sight)).flatten();
-        visibility.set_if_neq(if room.is_some() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-        let Some(room) = room else { continue };
+    let (coarser, legible) = ranges(canvas.quality);
+    for (mut piece, at, is_guide) in &mut pieces {
+        let seen = piece.shown.then(|| piece.seen_in(at, &scene, &sight)).flatten();
+        piece.is_seen = seen.is_some();
+        let Some(room) = seen else { continue };
+        let ((middle, radius), is_shell) = (piece.ball(at), matches!(piece.home, Home::Shell(_)));
 
-        let (mood, loose) =
-            (staged.moods[room], !matches!(piece.home, Home::Shell(_) | Home::Baked(_)));
+        let (mood, loose) = (staged.moods[room], !is_shell && piece.home != Home::Baked(room));
         let mut lighting = Lighting {
             tint: if loose { staged.light_at(room, middle) } else { mood.tint },
             torch: mood.torch(),
@@ -161,14 +178,37 @@ fn show(
             lighting.tint *= if scene.level.torches { 0.4 } else { 1.0 };
         }
         lighting.tint = lighting.tint.lerp(FLASH, piece.flash * watching.flashing());
-        let is_far = sight.eye.distance(middle) - radius / 2.0 > detail_range;
-        let mut meshes = meshes.iter_many_mut(children.into_iter().flatten());
-        while let Some((mut tag, mut mesh, mut paint, is_solid)) = meshes.fetch_next() {
-            tag.set_if_neq(lighting.tag());
-            if let Some((levels, kind)) = piece.solid.as_ref().filter(|_| is_solid) {
-                mesh.set_if_neq(Mesh3d(levels[usize::from(is_far)].clone()));
-                paint.set_if_neq(paints.of(if room == sight.room { *kind } else { Kind::Beyond }));
+        let layer = match (room == sight.room, is_shell) {
+            (true, false) => Layer::Contents,
+            (true, true) => Layer::Shell,
+            (false, false) => Layer::ContentsBeyond,
+            (false, true) => Layer::ShellBeyond,
+        };
+        let placing = at.compute_affine();
+        let stroke = |mesh: &Handle<Mesh>, kind| Stroke {
+            layer: if kind == Kind::Ink { Layer::Ink } else { layer },
+            placing,
+            bounds: piece.bounds,
+            lighting,
+            room: Some(room),
+            is_own: is_guide || piece.home == Home::Eye || kind == Kind::Outline,
+            ..Stroke::anywhere(mesh, kind, paints.of(kind))
+        };
+
+        let (metres, strokes) = (sight.eye.distance(middle), &mut canvas.strokes);
+        let grade = coarser.iter().filter(|beyond| metres - radius / 2.0 > **beyond).count();
+        if let Some(Solid { mesh, plain, all }) = &piece.solids[grade] {
+            for (kind, indices) in [(Kind::Plain, 0..*plain), (Kind::Patterned, *plain..*all)] {
+                if !indices.is_empty() {
+                    strokes.push(Stroke { indices, ..stroke(mesh, kind) });
+                }
             }
+            strokes.extend(lighting.aimed.then(|| stroke(mesh, Kind::Outline)));
+        }
+        strokes.extend(piece.ink.iter().map(|ink| stroke(ink, Kind::Ink)));
+        for extra in piece.extras.iter().filter(|it| !it.is_small_print || metres < legible) {
+            let picture = extra.photo.as_ref().map_or(paints.of(extra.kind), Handle::id);
+            strokes.push(Stroke { picture, ..stroke(&extra.mesh, extra.kind) });
         }
     }
 }

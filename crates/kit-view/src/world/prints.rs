@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use bevy::{ecs::system::SystemParam, light::NotShadowCaster, mesh::MeshTag, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use oddshift_kit::{
     Content,
     client::Print,
@@ -14,14 +14,14 @@ use super::{
     Step, Watching,
     items::DrawnItem,
     lettering::Stamp,
-    paint::{Kind, Paint, Paints},
+    paint::Kind,
     patterns::scatter,
-    piece::Piece,
+    piece::{Extra, Piece},
     sign,
     sketch::{Coat, Sketch},
 };
 use crate::{
-    Eye, Quality,
+    Eye,
     photo::{
         face::Face,
         gallery::{Gallery, Size},
@@ -58,7 +58,7 @@ const MOST_A_FRAME: usize = 6;
 const FULL_CARD: usize = 200;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (want_pictures, print, match_paint).chain().in_set(Step::Survey));
+    app.add_systems(Update, (want_pictures, print).chain().in_set(Step::Survey));
 }
 
 #[derive(PartialEq)]
@@ -75,25 +75,16 @@ struct Design {
 #[derive(Component)]
 struct Printed {
     design: Design,
-    meshes: Vec<Entity>,
+
     /// When its picture began to show, in seconds.
     began: Option<f32>,
 }
 
-/// Lettering that is not worth drawing from across a room.
-#[derive(Component)]
-struct SmallPrint;
-
-#[derive(Component)]
-struct Emulsion(Handle<Image>);
-
 #[derive(SystemParam)]
 struct Press<'w, 's> {
-    commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<Paint>>,
-    paints: Res<'w, Paints>,
-    /// All pins share a mesh, and so are drawn at one go.
+
+    /// All pins share a mesh.
     pin: Local<'s, Option<Handle<Mesh>>>,
 }
 
@@ -120,10 +111,10 @@ pub fn in_hand(is_own: bool) -> Transform {
 
 fn want_pictures(
     watching: Watching,
-    quality: Res<Quality>,
+
     eye: Single<&Transform, With<Eye>>,
     papers: Query<(&Piece, &Transform), With<DrawnItem>>,
-    mut small_print: Query<(&ChildOf, &mut Visibility), With<SmallPrint>>,
+
     mut gallery: ResMut<Gallery>,
 ) {
     let Some((client, ..)) = watching.view() else { return };
@@ -138,23 +129,17 @@ fn want_pictures(
     }
     close.sort_by(|a, b| a.0.total_cmp(&b.0));
     close.iter().take(MOST_CLOSE).for_each(|(_, jpeg)| gallery.want(jpeg, Size::Full));
-
-    let legible = if *quality == Quality::Low { 3.5 } else { 12.0 };
-    for (paper, mut visibility) in &mut small_print {
-        let is_near = (papers.get(paper.parent()))
-            .is_ok_and(|(_, at)| at.translation.distance(eye.translation) < legible);
-        visibility.set_if_neq(if is_near { Visibility::Inherited } else { Visibility::Hidden });
-    }
 }
 
 fn print(
     watching: Watching,
     gallery: Res<Gallery>,
-    papers: Query<(Entity, &Piece, Option<&Printed>), With<DrawnItem>>,
+    mut papers: Query<(Entity, &mut Piece, Option<&Printed>), With<DrawnItem>>,
     mut press: Press,
+    mut commands: Commands,
 ) {
     let Some((client, scene, _)) = watching.view() else { return };
-    let changed = papers.iter().filter_map(|(paper, piece, old)| {
+    let changed = papers.iter_mut().filter_map(|(paper, piece, old)| {
         let id = piece.of?;
         let photo = scene.get::<Photo>(id)?;
         let face = Face::of(id, client, &gallery);
@@ -170,49 +155,32 @@ fn print(
             developed: (share.min(1.0) * STEPS).floor() / STEPS,
             face,
         };
-        old.is_none_or(|old| old.design != design).then_some((paper, photo, old, design, began))
+        let is_changed = old.is_none_or(|old| old.design != design);
+        is_changed.then_some((paper, piece, photo, design, began))
     });
-    for (paper, photo, old, design, began) in changed.take(MOST_A_FRAME) {
-        for mesh in old.iter().flat_map(|old| &old.meshes) {
-            press.commands.entity(*mesh).despawn();
-        }
-        let meshes = press.run(paper, &design, photo, scene.content);
-        press.commands.entity(paper).insert(Printed { design, meshes, began });
+    for (paper, mut piece, photo, design, began) in changed.take(MOST_A_FRAME) {
+        piece.extras = press.run(&design, photo, scene.content);
+        commands.entity(paper).insert(Printed { design, began });
     }
 }
 
 impl Press<'_, '_> {
-    fn run(
-        &mut self,
-        paper: Entity,
-        design: &Design,
-        photo: &Photo,
-        content: &Content,
-    ) -> Vec<Entity> {
+    fn run(&mut self, design: &Design, photo: &Photo, content: &Content) -> Vec<Extra> {
+        let extra = |mesh, kind| Extra { mesh, kind, photo: None, is_small_print: false };
         let ink = self.meshes.add(design.ink(photo, content).mesh().expect("it names its taker"));
-        let ink = self.lay(paper, ink, self.paints.of(Kind::Ink));
-        let mut laid = vec![ink];
+        let mut laid = vec![extra(ink, Kind::Ink)];
         if let Face::Picture(picture) = &design.face
-            && let Some(blank) = self.materials.get(&self.paints.of(Kind::Print).0)
             && let Some(mesh) = design.picture().mesh()
         {
-            let paint = blank.showing(&picture.image);
-            let (mesh, paint) = (self.meshes.add(mesh), self.materials.add(paint));
-            let emulsion = self.lay(paper, mesh, MeshMaterial3d(paint));
-            self.commands.entity(emulsion).insert(Emulsion(picture.image.clone()));
-            self.commands.entity(ink).insert(SmallPrint);
-            laid.push(emulsion);
+            laid[0].is_small_print = true;
+            let photo = Some(picture.image.clone());
+            laid.push(Extra { photo, ..extra(self.meshes.add(mesh), Kind::Print) });
         }
         if design.is_pinned {
             let make = || self.meshes.add(pin().mesh().expect("a pin has sides"));
-            let pin = self.pin.get_or_insert_with(make).clone();
-            laid.push(self.lay(paper, pin, self.paints.of(Kind::Plain)));
+            laid.push(extra(self.pin.get_or_insert_with(make).clone(), Kind::Plain));
         }
         laid
-    }
-
-    fn lay(&mut self, paper: Entity, mesh: Handle<Mesh>, paint: MeshMaterial3d<Paint>) -> Entity {
-        self.commands.spawn((ChildOf(paper), Mesh3d(mesh), paint, MeshTag(0), NotShadowCaster)).id()
     }
 }
 
@@ -317,20 +285,4 @@ fn pin() -> Sketch {
     sketch.lathe(&profile, Coat::of(RED));
     sketch.vertices.iter_mut().for_each(|vertex| vertex.at = place * (vertex.at / 8.0));
     sketch
-}
-
-/// Each picture has a copy of the one material, which must follow it when that is mixed anew.
-fn match_paint(
-    paints: Res<Paints>,
-    pictures: Query<(&Emulsion, &MeshMaterial3d<Paint>)>,
-    mut materials: ResMut<Assets<Paint>>,
-) -> Result {
-    let Some(blank) = materials.get(&paints.of(Kind::Print).0).cloned() else { return Ok(()) };
-    for (Emulsion(image), paint) in &pictures {
-        let wanted = blank.showing(image);
-        if materials.get(paint) != Some(&wanted) {
-            materials.insert(paint, wanted)?;
-        }
-    }
-    Ok(())
 }

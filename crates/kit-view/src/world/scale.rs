@@ -6,18 +6,19 @@ use bevy::{
     asset::embedded_asset,
     camera::{CameraUpdateSystems, MainPassResolutionOverride},
     core_pipeline::{
-        Core3dSystems,
+        Core3d, Core3dSystems,
         fullscreen_material::{FullscreenMaterial, FullscreenMaterialPlugin},
     },
     ecs::{schedule::ScheduleConfigs, system::BoxedSystem},
     prelude::*,
     render::{
-        Extract, RenderApp, extract_component::ExtractComponent, render_resource::ShaderType,
-        sync_world::RenderEntity,
+        Extract, RenderApp, camera::CameraRenderGraph, extract_component::ExtractComponent,
+        render_resource::ShaderType, sync_world::RenderEntity,
     },
     shader::ShaderRef,
 };
 
+use super::render::Direct;
 use crate::{Eye, Quality};
 
 /// The share of the window's width and height at which the world is drawn.
@@ -71,7 +72,21 @@ pub fn plugin(app: &mut App) {
     embedded_asset!(app, "scale_square.wgsl");
     app.add_plugins(FullscreenMaterialPlugin::<Stretch<true>>::default())
         .add_plugins(FullscreenMaterialPlugin::<Stretch<false>>::default())
-        .add_systems(PostUpdate, (stretch::<true>, stretch::<false>).after(CameraUpdateSystems));
+        .add_systems(
+            PostUpdate,
+            (route, stretch::<true>, stretch::<false>).after(CameraUpdateSystems),
+        );
+}
+
+/// On Low at full scale, nothing is done to the picture once it is drawn.
+fn route(
+    (scale, quality): (Res<RenderScale>, Res<Quality>),
+    mut eye: Single<(&Camera, &mut CameraRenderGraph), With<Eye>>,
+) {
+    match *quality == Quality::Low && scale.of(eye.0).is_none() {
+        true => eye.1.set(Direct),
+        false => eye.1.set(Core3d),
+    }
 }
 
 fn stretch<const BLENDED: bool>(

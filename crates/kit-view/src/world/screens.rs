@@ -112,13 +112,11 @@ fn reading(sketch: &mut Sketch, area: Rect, reading: Reading, scene: &Scene, lit
 
 fn refresh(
     watching: Watching,
-    mut displays: Query<(&mut Display, &Piece, &Visibility)>,
+    mut displays: Query<(&mut Display, &Piece)>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
     let Some((client, scene, _)) = watching.view() else { return Ok(()) };
-    for (mut display, piece, _) in
-        displays.iter_mut().filter(|(.., seen)| *seen != Visibility::Hidden)
-    {
+    for (mut display, piece) in displays.iter_mut().filter(|(_, piece)| piece.is_seen) {
         if display.shows == Screen::Sign {
             let text = piece
                 .of

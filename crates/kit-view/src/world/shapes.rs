@@ -15,7 +15,7 @@ impl Sketch {
     /// A box with bevelled edges, unless it is too slight for them to show.
     pub fn cuboid(&mut self, middle: Vec3, size: Vec3, coat: Coat) {
         let slight =
-            self.detail == Detail::Far || size.min_element() < 0.045 || size.max_element() < 0.16;
+            self.detail <= Detail::Far || size.min_element() < 0.045 || size.max_element() < 0.16;
         let bevel = if slight { 0.0 } else { (size.min_element() * 0.14).min(0.03) };
         let stops = (size / 2.0 - bevel).to_array().map(|half| cuts(&[-half, half], self.facet()));
         let count = |axis: usize| stops[axis % 3].len();
@@ -53,7 +53,7 @@ impl Sketch {
     pub fn rod(&mut self, radius: f32, length: f32, coat: Coat) {
         let half = length / 2.0;
         let bevel = (radius.min(half) * 0.2).min(0.03);
-        let profile = if bevel < 0.012 || self.detail == Detail::Far {
+        let profile = if bevel < 0.012 || self.detail <= Detail::Far {
             vec![vec2(radius, -half), vec2(radius, half)]
         } else {
             let (inner, side) = (radius - bevel * 1.2, half - bevel);
@@ -93,7 +93,7 @@ impl Sketch {
     }
 
     pub fn pipe(&mut self, through: &[Vec3], radius: f32, coat: Coat) {
-        let path = rounded(through, radius * 2.0);
+        let path = self.rounded(through, radius * 2.0);
         let [first, second, ..] = path[..] else { return };
         let (sides, mut along) = (self.sides(radius), 0.0);
         let mut frame = Quat::from_rotation_arc(Vec3::Y, (second - first).normalize());
@@ -132,7 +132,7 @@ impl Sketch {
         // A dial or a sign is seen face on, where corners show the most.
         let is_disc = profile.iter().all(|point| (point.y - profile[0].y).abs() < widest / 2.0);
         let sides =
-            self.sides(if is_disc && self.detail == Detail::Far { widest * 3.0 } else { widest });
+            self.sides(if is_disc && self.detail <= Detail::Far { widest * 3.0 } else { widest });
         let normals: Vec<_> = profile
             .windows(2)
             .map(|pair| -(pair[1] - pair[0]).normalize_or_zero().perp())
@@ -167,12 +167,46 @@ impl Sketch {
         }
     }
 
+    /// A path with each sharp corner cut into a curve that starts up to `reach` before it.
+    fn rounded(&self, through: &[Vec3], reach: f32) -> Vec<Vec3> {
+        let steps: &[f32] = if self.detail <= Detail::Far && reach < 0.3 {
+            &[0.0, 1.0]
+        } else {
+            &[0.0, 0.33, 0.67, 1.0]
+        };
+        let mut through = through.to_vec();
+        through.dedup();
+        let mut path = Vec::from_iter(through.first().copied());
+        for bend in through.windows(3) {
+            let [from, to] = [bend[0], bend[2]]
+                .map(|end| bend[1].move_towards(end, reach.min(bend[1].distance(end) * 0.48)));
+            let curve = |t: &f32| from.lerp(bend[1], *t).lerp(bend[1].lerp(to, *t), *t);
+            if (bend[1] - from).angle_between(to - bend[1]) < 0.5 {
+                path.push(bend[1]);
+            } else {
+                path.extend(steps.iter().map(curve));
+            }
+        }
+        path.extend(through.last());
+        path.dedup_by(|a, b| a.distance(*b) < 1e-4);
+        let straights = path.windows(2).flat_map(|pair| {
+            let shares = cuts(&[0.0, 1.0], 2.0 * self.facet() / pair[0].distance(pair[1]));
+            shares.into_iter().skip(1).map(|share| pair[0].lerp(pair[1], share))
+        });
+        path.first().copied().into_iter().chain(straights).collect()
+    }
+
     fn facet(&self) -> f32 {
-        if self.detail == Detail::Far { 2.5 * FACET } else { FACET }
+        match self.detail {
+            Detail::Distant => 5.0 * FACET,
+            Detail::Far => 2.5 * FACET,
+            Detail::Near | Detail::InHand => FACET,
+        }
     }
 
     fn sides(&self, radius: f32) -> usize {
         let (density, fewest) = match self.detail {
+            Detail::Distant => (5.5, 2.0),
             Detail::Far => (7.5, 2.0),
             Detail::Near => (14.0, 3.0),
             Detail::InHand => (32.0, 5.0),
@@ -187,27 +221,6 @@ fn around(sides: usize) -> impl Iterator<Item = (Vec3, f32)> {
         let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
         (Vec3::new(-sin, 0.0, -cos), side as f32 / sides as f32 * TAU)
     })
-}
-
-/// A path with each sharp corner cut into a curve that starts up to `reach` before it.
-fn rounded(through: &[Vec3], reach: f32) -> Vec<Vec3> {
-    let mut through = through.to_vec();
-    through.dedup();
-    let mut path = Vec::from_iter(through.first().copied());
-    for bend in through.windows(3) {
-        let [from, to] = [bend[0], bend[2]]
-            .map(|end| bend[1].move_towards(end, reach.min(bend[1].distance(end) * 0.48)));
-        let curve = |t: f32| from.lerp(bend[1], t).lerp(bend[1].lerp(to, t), t);
-        let gentle = (bend[1] - from).angle_between(to - bend[1]) < 0.5;
-        path.extend(if gentle { vec![bend[1]] } else { [0.0, 0.33, 0.67, 1.0].map(curve).into() });
-    }
-    path.extend(through.last());
-    path.dedup_by(|a, b| a.distance(*b) < 1e-4);
-    let straights = path.windows(2).flat_map(|pair| {
-        let shares = cuts(&[0.0, 1.0], 2.0 * FACET / pair[0].distance(pair[1]));
-        shares.into_iter().skip(1).map(|share| pair[0].lerp(pair[1], share))
-    });
-    path.first().copied().into_iter().chain(straights).collect()
 }
 
 #[cfg(test)]

@@ -12,12 +12,17 @@ use super::{
     lettering,
     model::LIFT,
     patterns::scatter,
-    sketch::{Coat, Form, Shine, cuts, linear},
+    sketch::{Coat, Detail, Form, Shine, cuts, linear},
 };
 
 /// Metres between vertices, which is the finest detail that baked light has.
 const FLOOR_GRID: f32 = 0.45;
 const WALL_GRID: f32 = 0.6;
+/// A floor, wall or ceiling is cut into tiles of at most this side. One that is out of view is left
+/// out, and one that is far off has a coarser grid.
+const TILE: f32 = 3.6;
+/// How far a coarse tile laps its neighbours, whose vertices it does not share, so that no crack shows.
+const LAP: f32 = 0.004;
 
 /// The heights between which the painted band runs.
 const BAND: [f32; 2] = [1.02, 1.16];
@@ -51,7 +56,7 @@ pub fn lamps(level: &Level, index: usize) -> Vec<Vec3> {
         .collect()
 }
 
-/// The floor, the ceiling and each wall apart, so that those out of sight can be left out.
+/// In many small forms, so that those out of sight can be left out.
 pub fn forms(level: &Level, index: usize, lamps: &[Vec3]) -> Vec<Form> {
     let room = &level.rooms[index];
     let (Rect { min, max }, size) = (room.inside(), room.inside().size());
@@ -65,10 +70,8 @@ pub fn forms(level: &Level, index: usize, lamps: &[Vec3]) -> Vec<Form> {
         let place = Transform::from_xyz(start.x, 0.0, start.y);
         wall(level, index, place.with_rotation(Quat::from_rotation_y(yaw)), length)
     });
-    [floor(room), if room.outdoors { sky(level, room) } else { ceiling(level, room, lamps) }]
-        .into_iter()
-        .chain(walls)
-        .collect()
+    let above = if room.outdoors { vec![sky(level, room)] } else { ceiling(level, room, lamps) };
+    [floor(room), above].into_iter().chain(walls).flatten().collect()
 }
 
 /// How many lamps there are each way.
@@ -90,17 +93,42 @@ fn is_industrial(level: &Level, room: &Room) -> bool {
     is_plant(level) && !matches!(room.walls.pattern, Pattern::Wallpaper | Pattern::Boards)
 }
 
-fn floor(room: &Room) -> Form {
-    let (mut form, Rect { min, max }) = (Form::default(), room.inside());
-    let (xs, ys) = (cuts(&[min.x, max.x], FLOOR_GRID), cuts(&[-max.y, -min.y], FLOOR_GRID));
-    form.at(Transform::from_rotation(Quat::from_rotation_x(-FRAC_PI_2)));
-    form.solid.sheet(&xs, &ys, room.floor.into(), |_| true);
-    form
+/// The two ends of each tile between `stops`.
+fn spans(stops: &[f32]) -> Vec<[f32; 2]> {
+    cuts(stops, TILE).windows(2).map(|ends| [ends[0], ends[1]]).collect()
+}
+
+/// Where the vertices of a tile are, along one side.
+fn grid([from, to]: [f32; 2], step: f32, detail: Detail) -> Vec<f32> {
+    match detail {
+        Detail::Distant => cuts(&[from - 2.0 * LAP, to + 2.0 * LAP], 3.0 * step),
+        Detail::Far => cuts(&[from - LAP, to + LAP], 2.1 * step),
+        Detail::Near | Detail::InHand => cuts(&[from, to], step),
+    }
+}
+
+/// A flat `area`, which faces +Z from `place`.
+fn tiles(place: Transform, area: Rect, step: f32, coat: Coat) -> Vec<Form> {
+    let rows = spans(&[area.min.y, area.max.y]);
+    let tile = |across, along| {
+        Form::graded(|form| {
+            let [xs, ys] = [across, along].map(|span| grid(span, step, form.solid.detail));
+            form.at(place).solid.sheet(&xs, &ys, coat);
+        })
+    };
+    let columns = spans(&[area.min.x, area.max.x]).into_iter();
+    columns.flat_map(|across| rows.iter().map(move |along| tile(across, *along))).collect()
+}
+
+fn floor(room: &Room) -> Vec<Form> {
+    let (Rect { min, max }, upward) = (room.inside(), Quat::from_rotation_x(-FRAC_PI_2));
+    let area = Rect::new(min.x, -max.y, max.x, -min.y);
+    tiles(Transform::from_rotation(upward), area, FLOOR_GRID, room.floor.into())
 }
 
 /// `place` is its left end as seen from within, with +Z into the room.
-fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
-    let (room, mut form) = (&level.rooms[index], Form::default());
+fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Vec<Form> {
+    let room = &level.rooms[index];
     let to_wall = place.compute_affine().inverse();
     let mut doorways: Vec<_> = (level.doors.iter())
         .filter_map(|door| {
@@ -115,33 +143,33 @@ fn wall(level: &Level, index: usize, place: Transform, length: f32) -> Form {
     let (walls, trim) = (Coat::from(room.walls), Coat::of(room.trim));
     let (dado, band) = if room.outdoors { (walls, walls) } else { (walls.shaded(0.55), trim) };
     let courses = [
-        (cuts(&[0.0, BAND[0]], WALL_GRID), dado),
-        (BAND.into(), band),
-        (cuts(&[BAND[1], DOOR_HEIGHT], WALL_GRID), walls),
-        (cuts(&[DOOR_HEIGHT, room.height], high_grid(room)), walls),
+        ([0.0, BAND[0]], WALL_GRID, dado),
+        (BAND, WALL_GRID, band),
+        ([BAND[1], DOOR_HEIGHT], WALL_GRID, walls),
+        ([DOOR_HEIGHT, room.height], high_grid(room), walls),
     ];
-    let is_wall = |at: Vec2| {
-        at.y > DOOR_HEIGHT || doorways.iter().all(|(x, _)| (at.x - x).abs() > DOOR_WIDTH / 2.0)
+    let tile = |span: [f32; 2], form: &mut Form| {
+        let (middle, width) = (span[0].midpoint(span[1]), span[1] - span[0]);
+        let is_doorway = doorways.iter().any(|(x, _)| (middle - x).abs() < DOOR_WIDTH / 2.0);
+        let solid = &mut form.at(place).solid;
+        let xs = grid(span, WALL_GRID, solid.detail);
+        for &(heights, step, coat) in &courses[if is_doorway { 3 } else { 0 }..] {
+            let mut ys = grid(heights, step, solid.detail);
+            ys.iter_mut().for_each(|y| *y = y.clamp(heights[0], heights[1]));
+            solid.sheet(&xs, &ys, coat);
+        }
+        let moulding = trim.shaded(0.4);
+        if !is_doorway && !room.outdoors {
+            solid.cuboid(vec3(middle, 0.07, 0.0), vec3(width, 0.15, 0.04), moulding);
+        }
+        solid.cuboid(vec3(middle, room.height - 0.05, 0.0), vec3(width, 0.12, 0.04), moulding);
     };
-    let solid = &mut form.at(place).solid;
-    for (heights, coat) in courses {
-        solid.sheet(&cuts(&stops, WALL_GRID), &heights, coat, is_wall);
-    }
-    for run in stops.chunks(2).filter(|run| run[1] > run[0] && !room.outdoors) {
-        let middle = vec3(run[0].midpoint(run[1]), 0.07, 0.0);
-        solid.cuboid(middle, vec3(run[1] - run[0], 0.15, 0.04), trim.shaded(0.4));
-    }
-    let cornice = vec3(length / 2.0, room.height - 0.05, 0.0);
-    solid.cuboid(cornice, vec3(length, 0.12, 0.04), trim.shaded(0.4));
-    for (x, beyond) in doorways {
-        doorway(
-            form.at(place * Transform::from_xyz(x, 0.0, 0.0)),
-            level,
-            room,
-            &level.rooms[beyond],
-        );
-    }
-    form
+    let tiles = spans(&stops).into_iter().filter(|[from, to]| to > from);
+    let frames = doorways.iter().map(|&(x, beyond)| {
+        let place = place * Transform::from_xyz(x, 0.0, 0.0);
+        Form::graded(|form| doorway(form.at(place), level, room, &level.rooms[beyond]))
+    });
+    tiles.map(|span| Form::graded(|form| tile(span, form))).chain(frames).collect()
 }
 
 /// This room's half of a frame, and the sign that names the room beyond.
@@ -187,32 +215,30 @@ fn doorway(form: &mut Form, level: &Level, room: &Room, beyond: &Room) {
     ink.write_within(&name, area, 0.2, letters);
 }
 
-/// What closes a room from above.
-fn lid(room: &Room, coat: Coat) -> Form {
-    let (mut form, Rect { min, max }) = (Form::default(), room.inside());
-    let overhead = Transform::from_xyz(0.0, room.height, 0.0);
-    let (xs, ys) = (cuts(&[min.x, max.x], high_grid(room)), cuts(&[min.y, max.y], high_grid(room)));
-    form.at(overhead.with_rotation(Quat::from_rotation_x(FRAC_PI_2)));
-    form.solid.sheet(&xs, &ys, coat, |_| true);
-    form
+/// Where the sheet is that closes a room from above.
+fn overhead(room: &Room) -> Transform {
+    Transform::from_xyz(0.0, room.height, 0.0).with_rotation(Quat::from_rotation_x(FRAC_PI_2))
 }
 
 /// Cloud, as bright as the room's light is.
 fn sky(level: &Level, room: &Room) -> Form {
     let colour = if level.torches { Vec3::splat(0.1) } else { vec3(0.22, 0.32, 0.45) };
-    let mut form = lid(room, Coat { shine: Shine::Lamp, ..Coat::linear(colour) });
+    let (mut form, Rect { min, max }) = (Form::default(), room.inside());
+    let [xs, ys] = [[min.x, max.x], [min.y, max.y]].map(|span| cuts(&span, high_grid(room)));
+    let coat = Coat { shine: Shine::Lamp, ..Coat::linear(colour) };
+    form.at(overhead(room)).solid.sheet(&xs, &ys, coat);
     for (index, vertex) in (0..).zip(&mut form.solid.vertices) {
         vertex.coat = vertex.coat.shaded(0.7 + 0.5 * scatter(index, 0));
     }
     form
 }
 
-fn ceiling(level: &Level, room: &Room, lamps: &[Vec3]) -> Form {
+fn ceiling(level: &Level, room: &Room, lamps: &[Vec3]) -> Vec<Form> {
     let is_panelled = is_plant(level) && !is_industrial(level, room);
     let pattern = if is_panelled { Pattern::Panel } else { Pattern::Concrete };
     let plaster = Vec3::splat(if level.daylight { 0.95 } else { 0.3 });
-    let mut form =
-        lid(room, Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(plaster, 0.6)) });
+    let coat = Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(plaster, 0.6)) };
+    let mut forms = tiles(overhead(room), room.inside(), high_grid(room), coat);
 
     // From here on, X runs the long way of the room.
     let (middle, size, bays) = (room.inside().center(), room.inside().size(), bays(room));
@@ -221,24 +247,25 @@ fn ceiling(level: &Level, room: &Room, lamps: &[Vec3]) -> Form {
     } else {
         (Quat::from_rotation_y(FRAC_PI_2), size.yx(), bays.y)
     };
-    form.at(Transform::from_xyz(middle.x, room.height, middle.y).with_rotation(turn));
+    let place = Transform::from_xyz(middle.x, room.height, middle.y).with_rotation(turn);
     let beam =
         if is_industrial(level, room) { Coat::of(STEEL).shaded(0.6) } else { Coat::of(room.trim) };
     let depth = (room.height * 0.07).min(room.height - DOOR_HEIGHT - 0.3).max(0.1);
     for x in (1..bays).map(|bay| size.x * (bay as f32 / bays as f32 - 0.5)) {
-        form.solid.cuboid(vec3(x, -depth / 2.0, 0.0), vec3(0.16, depth, size.y), beam);
-        form.solid.cuboid(vec3(x, -depth, 0.0), vec3(0.32, 0.04, size.y), beam);
+        forms.push(Form::graded(|form| {
+            let solid = &mut form.at(place).solid;
+            solid.cuboid(vec3(x, -depth / 2.0, 0.0), vec3(0.16, depth, size.y), beam);
+            solid.cuboid(vec3(x, -depth, 0.0), vec3(0.32, 0.04, size.y), beam);
+        }));
     }
     if is_industrial(level, room) {
-        cable_tray(&mut form, room, size, depth);
+        forms.push(Form::graded(|form| cable_tray(form.at(place), room, size, depth)));
     }
     for lamp in lamps {
-        fixture(
-            form.at(Transform::from_translation(*lamp).with_rotation(turn)),
-            room.height - lamp.y,
-        );
+        let place = Transform::from_translation(*lamp).with_rotation(turn);
+        forms.push(Form::graded(|form| fixture(form.at(place), room.height - lamp.y)));
     }
-    form
+    forms
 }
 
 /// It runs the length of the room, under beams that are `depth` deep.

@@ -52,6 +52,11 @@ impl Sight {
         sight
     }
 
+    /// Whether any of `room` may be seen.
+    pub fn sees(&self, room: usize) -> bool {
+        self.views.get(room).is_some_and(|views| !views.is_empty())
+    }
+
     /// Whether any of a ball in `room` may be seen.
     pub fn reaches(&self, room: usize, middle: Vec3, radius: f32) -> bool {
         let offset = (middle - self.eye).xz();

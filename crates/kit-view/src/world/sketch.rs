@@ -3,12 +3,22 @@
 use bevy::{
     asset::RenderAssetUsages,
     math::bounding::{Aabb3d, BoundingVolume},
-    mesh::{Indices, PrimitiveTopology},
+    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     prelude::*,
 };
 use oddshift_kit::{content::Pattern, level::Finish};
 
-use super::{paint, patterns};
+use super::patterns;
+
+/// In the order of their ids, which is how a mesh packs them. It matches `paint.wgsl`.
+pub const ATTRIBUTES: [MeshVertexAttribute; 6] = [
+    Mesh::ATTRIBUTE_POSITION,
+    Mesh::ATTRIBUTE_NORMAL,
+    Mesh::ATTRIBUTE_COLOR,
+    MeshVertexAttribute::new("Surface", 0x0dd5_0001, VertexFormat::Float32x4),
+    MeshVertexAttribute::new("Baked", 0x0dd5_0002, VertexFormat::Float32x4),
+    MeshVertexAttribute::new("Parted", 0x0dd5_0003, VertexFormat::Float32x3),
+];
 
 /// What a surface is covered with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +46,9 @@ pub struct Vertex {
     pub coat: Coat,
     /// Steady light, and then the share of the ceiling lamps' light.
     pub baked: Vec4,
+    /// That share in parts, for real lamps to take the place of: what it is without their direct
+    /// light, what that light is multiplied by, and how clear of shadow it is.
+    pub parted: Vec3,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,8 +61,9 @@ pub struct Sketch {
 }
 
 /// How near the eye a shape is meant to be seen from.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Detail {
+    Distant,
     Far,
     #[default]
     Near,
@@ -60,9 +74,13 @@ pub enum Detail {
 #[derive(Default)]
 pub struct Form {
     pub solid: Sketch,
-    /// A cheaper `solid`. If it is empty, `solid` serves at every distance.
-    pub far: Sketch,
+    /// Ever cheaper copies of `solid`, by [`Detail::COARSE`]. For one that is empty, the one before serves.
+    pub coarse: [Sketch; 2],
     pub ink: Sketch,
+}
+
+impl Detail {
+    pub const COARSE: [Self; 2] = [Self::Far, Self::Distant];
 }
 
 pub fn linear(srgb: [u8; 3]) -> Vec3 {
@@ -102,7 +120,7 @@ impl Sketch {
     pub fn vertex(&mut self, at: Vec3, normal: Vec3, along: Vec2, coat: Coat) -> u32 {
         let uv = along * Vec2::new(1.0, -1.0) / patterns::SPAN;
         let (at, normal) = (self.place * at, self.place.rotation * normal);
-        self.vertices.push(Vertex { at, normal, uv, coat, baked: Vec4::ZERO });
+        self.vertices.push(Vertex { at, normal, uv, coat, baked: Vec4::ZERO, parted: Vec3::ZERO });
         self.vertices.len() as u32 - 1
     }
 
@@ -127,19 +145,14 @@ impl Sketch {
         }
     }
 
-    /// A sheet that faces +Z, cut at `xs` and `ys`, of the cells whose middles are `kept`.
-    pub fn sheet(&mut self, xs: &[f32], ys: &[f32], coat: Coat, kept: impl Fn(Vec2) -> bool) {
-        let first = self.vertices.len();
-        for at in ys.iter().flat_map(|y| xs.iter().map(|x| Vec2::new(*x, *y))) {
-            self.vertex(at.extend(0.0), Vec3::Z, at, coat);
-        }
-        for (row, y) in ys.windows(2).enumerate() {
-            for (column, x) in xs.windows(2).enumerate() {
-                if kept(Vec2::new(x[0].midpoint(x[1]), y[0].midpoint(y[1]))) {
-                    let corner = first + row * xs.len() + column;
-                    self.quad([0, 1, xs.len() + 1, xs.len()].map(|step| (corner + step) as u32));
-                }
-            }
+    /// A sheet that faces +Z, cut at `xs` and `ys`.
+    pub fn sheet(&mut self, xs: &[f32], ys: &[f32], coat: Coat) {
+        let mut previous = Vec::new();
+        for y in ys {
+            let vertex = |x: &f32| self.vertex(vec3(*x, *y, 0.0), Vec3::Z, vec2(*x, *y), coat);
+            let row = Vec::from_iter(xs.iter().map(vertex));
+            self.strip(&previous, &row);
+            previous = row;
         }
     }
 
@@ -160,8 +173,13 @@ impl Sketch {
         (points.len() > 0).then(|| Aabb3d::from_point_cloud(Isometry3d::IDENTITY, points))
     }
 
-    pub fn is_plain(&self) -> bool {
-        self.vertices.iter().all(|vertex| vertex.coat.pattern == Pattern::Plain)
+    fn is_plain(&self, triangle: &[u32; 3]) -> bool {
+        self.vertices[triangle[0] as usize].coat.pattern == Pattern::Plain
+    }
+
+    /// How many have no pattern. They come first in its mesh.
+    pub fn plain_triangles(&self) -> usize {
+        self.triangles.iter().filter(|triangle| self.is_plain(triangle)).count()
     }
 
     pub fn mesh(&self) -> Option<Mesh> {
@@ -172,21 +190,43 @@ impl Sketch {
         let surface = |Vertex { uv, coat, .. }: &Vertex| {
             [uv.x, uv.y, f32::from(coat.pattern as u8), f32::from(coat.shine as u8)]
         };
+        let values = [
+            Vec::from_iter(each().map(|v| v.at.to_array())).into(),
+            Vec::from_iter(each().map(|v| v.normal.to_array())).into(),
+            Vec::from_iter(each().map(|v| v.coat.colour.to_array())).into(),
+            Vec::from_iter(each().map(surface)).into(),
+            Vec::from_iter(each().map(|v| v.baked.to_array())).into(),
+            VertexAttributeValues::Float32x3(each().map(|v| v.parted.to_array()).collect()),
+        ];
         let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
-        mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(each().map(|v| v.at)));
-        mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(each().map(|v| v.normal)));
-        mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(each().map(|v| v.coat.colour)));
-        mesh.insert_attribute(paint::SURFACE, Vec::from_iter(each().map(surface)));
-        mesh.insert_attribute(paint::BAKED, Vec::from_iter(each().map(|v| v.baked)));
-        mesh.insert_indices(Indices::U32(self.triangles.concat()));
+        for (attribute, values) in ATTRIBUTES.into_iter().zip(values) {
+            mesh.insert_attribute(attribute, values);
+        }
+        let (plain, patterned): (Vec<[u32; 3]>, _) =
+            self.triangles.iter().partition(|triangle| self.is_plain(triangle));
+        mesh.insert_indices(Indices::U32([plain, patterned].concat().into_flattened()));
         Some(mesh)
     }
 }
 
 impl Form {
+    /// Draws it once for each distance.
+    pub fn graded(draw: impl Fn(&mut Self)) -> Self {
+        let drawn = |detail| {
+            let mut form = Self { solid: Sketch { detail, ..default() }, ..default() };
+            draw(&mut form);
+            form
+        };
+        Self { coarse: Detail::COARSE.map(|detail| drawn(detail).solid), ..drawn(Detail::Near) }
+    }
+
     pub fn at(&mut self, place: Transform) -> &mut Self {
-        (self.solid.place, self.far.place, self.ink.place) = (place, place, place);
+        self.sketches().for_each(|sketch| sketch.place = place);
         self
+    }
+
+    pub fn sketches(&mut self) -> impl Iterator<Item = &mut Sketch> {
+        [&mut self.solid, &mut self.ink].into_iter().chain(&mut self.coarse)
     }
 
     pub fn bounds(&self) -> Option<Aabb3d> {

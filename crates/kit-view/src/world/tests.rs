@@ -110,9 +110,9 @@ impl Game {
 
     /// Where each visible piece of something is.
     fn seen(&mut self, id: Id) -> Vec<Vec3> {
-        let mut pieces = self.app.world_mut().query::<(&Piece, &Visibility, &Transform)>();
+        let mut pieces = self.app.world_mut().query::<(&Piece, &Transform)>();
         (pieces.iter(self.app.world()))
-            .filter(|(piece, seen, _)| piece.of == Some(id) && *seen != Visibility::Hidden)
+            .filter(|(piece, _)| piece.of == Some(id) && piece.is_seen)
             .map(|(.., at)| at.translation)
             .collect()
     }

@@ -1,20 +1,17 @@
 //! The lights that cannot be baked, in a level with torches: everyone's torch, and lamps that come
-//! and go. They reach the one material through one small buffer.
+//! and go. On High each torch casts shadows.
 
-use bevy::{
-    prelude::*,
-    render::{render_resource::ShaderType, storage::ShaderBuffer},
-};
+use bevy::{prelude::*, render::render_resource::ShaderType};
 use oddshift_kit::{Id, Scene, player::Player};
 
 use super::{
-    Step, Watching, figure::Figure, lettering::Stamp, particles::Effects, piece::Piece, rig::Bone,
-    sight::Sight, sketch::Coat,
+    Step, Watching, canvas::Canvas, figure::Figure, lettering::Stamp, particles::Effects,
+    piece::Piece, rig::Bone, sight::Sight, sketch::Coat,
 };
 use crate::{Eye, Quality};
 
 /// Beyond the player's own torch. Only the nearest shine.
-const MOST: usize = 8;
+pub const MOST_BEAMS: usize = 8;
 const MOST_ON_LOW: usize = 3;
 /// Linear.
 const COLOUR: Vec3 = vec3(1.0, 0.9, 0.72);
@@ -25,25 +22,17 @@ const EDGE: f32 = 0.89;
 const APEX: Vec3 = vec3(-0.05, -0.05, 0.55);
 /// Where its shadows are cast from, which is as far aside as keeps out of walls.
 const HELD: Vec3 = vec3(-0.22, -0.17, 0.0);
-/// It matches `paint.wgsl`.
-const SHADOW_NEAR: f32 = 0.1;
+/// How wide its shadows spread, and a teammate's, in radians.
+const SPREADS: (f32, f32) = (1.8, 1.1);
 /// From the fist to the glass.
 const BARREL: f32 = 0.22;
 
 pub fn plugin(app: &mut App) {
-    // With no renderer, as in a test, nothing else registers it.
-    if !app.world().contains_resource::<Assets<ShaderBuffer>>() {
-        app.init_asset::<ShaderBuffer>();
-    }
-    app.init_resource::<Torches>().add_systems(
-        Update,
-        (shine.in_set(Step::Show), cast_shadow.after(Step::Cast).in_set(super::Drawing)),
-    );
+    app.add_systems(Update, shine.in_set(Step::Show));
 }
 
-#[derive(Resource)]
-pub struct Torches {
-    pub buffer: Handle<ShaderBuffer>,
+#[derive(Default)]
+struct OwnTorch {
     /// The way that the player's own points, which trails the eye.
     aim: Quat,
     strength: f32,
@@ -57,31 +46,27 @@ pub struct Lamp {
     pub range: f32,
 }
 
-/// This and [`Beam`] match `paint.wgsl`.
-#[derive(ShaderType, Default)]
-struct Beams {
-    own_from_world: Mat4,
-    own_strength: f32,
-    count: u32,
-    others: [Beam; MOST],
+#[derive(Clone, Default)]
+pub struct Beams {
+    /// None if the player's torch is only a glow round the middle of their view.
+    pub own_from_world: Option<Mat4>,
+    pub own_strength: f32,
+    pub own_shadow: i32,
+    pub others: Vec<Beam>,
 }
 
+/// It matches `paint.wgsl`.
 #[derive(ShaderType, Clone, Copy, Default)]
-struct Beam {
+pub struct Beam {
     at: Vec3,
     range: f32,
     along: Vec3,
     edge: f32,
     colour: Vec3,
+    /// The number of its shadow map, or -1.
+    shadow: i32,
     /// The corners of its room on the plan. It lights nothing outside them, and so no wall leaks.
     room: Vec4,
-}
-
-impl FromWorld for Torches {
-    fn from_world(world: &mut World) -> Self {
-        let buffer = world.add_asset(ShaderBuffer::from(Beams::default()));
-        Self { buffer, aim: Quat::IDENTITY, strength: 0.0 }
-    }
 }
 
 /// One who hides covers the glass.
@@ -91,15 +76,15 @@ fn strength(scene: &Scene, player: Id) -> f32 {
 
 fn shine(
     watching: Watching,
-    (quality, sight): (Res<Quality>, Res<Sight>),
+    sight: Res<Sight>,
     eye: Single<&Transform, With<Eye>>,
     figures: Query<(&Piece, &Figure)>,
     lamps: Query<(&Piece, &Lamp, &Transform)>,
-    (mut torches, mut effects): (ResMut<Torches>, ResMut<Effects>),
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
-) -> Result {
+    (mut canvas, mut effects): (ResMut<Canvas>, ResMut<Effects>),
+    mut own: Local<OwnTorch>,
+) {
     let Some((_, scene, me)) = watching.view().filter(|(_, scene, _)| scene.level.torches) else {
-        return Ok(());
+        return;
     };
     let room_round = |at: Vec3| {
         let room = scene.level.room_at(at).filter(|room| sight.reaches(*room, at, RANGE))?;
@@ -112,7 +97,8 @@ fn shine(
         let (hand, colour) = (figure.place(Bone::Hand(1.0)), COLOUR * strength(&scene, id));
         let (at, along) = (hand.translation + hand.forward() * BARREL, *hand.forward());
         if let Some(room) = room_round(figure.feet) {
-            lit.push(Beam { at, range: RANGE, along, edge: EDGE, colour: colour * 1.5, room });
+            let beam = Beam { at, range: RANGE, along, edge: EDGE, room, ..default() };
+            lit.push(Beam { colour: colour * 1.5, ..beam });
             glare(&mut effects, &eye, at, along, colour);
         }
     }
@@ -122,46 +108,23 @@ fn shine(
         lit.extend(room_round(lamp.at).map(|room| Beam { room, ..lamp }));
     }
     lit.sort_by(|a, b| a.at.distance(sight.eye).total_cmp(&b.at.distance(sight.eye)));
-    lit.truncate(if *quality == Quality::Low { MOST_ON_LOW } else { MOST });
+    lit.truncate(if canvas.quality == Quality::Low { MOST_ON_LOW } else { MOST_BEAMS });
 
-    torches.aim.smooth_nudge(&eye.rotation, 22.0, watching.time.delta_secs());
-    watching.ease(&mut torches.strength, strength(&scene, me), 8.0);
-    let own = Mat4::from_rotation_translation(torches.aim, **eye * APEX);
-    let beams = Beams {
-        own_from_world: own.inverse(),
-        own_strength: torches.strength,
-        count: lit.len() as u32,
-        others: std::array::from_fn(|index| lit.get(index).copied().unwrap_or_default()),
-    };
-    Ok(buffers.insert(&torches.buffer, beams.into())?)
-}
-
-/// On High, one of the engine's lights follows the player's torch. Only its shadow map is used.
-fn cast_shadow(
-    watching: Watching,
-    quality: Res<Quality>,
-    eye: Single<&Transform, (With<Eye>, Without<SpotLight>)>,
-    light: Option<Single<(Entity, &mut Transform), With<SpotLight>>>,
-    mut commands: Commands,
-) {
-    let is_wanted = *quality == Quality::High
-        && watching.view().is_some_and(|(_, scene, _)| scene.level.torches);
-    let at = eye.with_translation(**eye * HELD);
-    match light {
-        Some(mut light) if is_wanted => *light.1 = at,
-        Some(light) => commands.entity(light.0).despawn(),
-        None if is_wanted => {
-            let light = SpotLight {
-                range: 2.0 * RANGE,
-                outer_angle: 0.9,
-                shadow_maps_enabled: true,
-                shadow_map_near_z: SHADOW_NEAR,
-                ..default()
-            };
-            commands.spawn((light, at));
-        }
-        None => {}
+    own.aim.smooth_nudge(&eye.rotation, 22.0, watching.time.delta_secs());
+    watching.ease(&mut own.strength, strength(&scene, me), 8.0);
+    let mut shadow = |from, spread| canvas.shadow(from, spread, None).map_or(-1, |map| map as i32);
+    let own_shadow = shadow(eye.with_translation(**eye * HELD), SPREADS.0);
+    for beam in &mut lit {
+        let from = Transform::from_translation(beam.at).looking_to(beam.along, Vec3::Y);
+        // A lamp shines every way, which one map cannot hold.
+        beam.shadow = if beam.edge == EDGE { shadow(from, SPREADS.1) } else { -1 };
     }
+    canvas.beams = Beams {
+        own_from_world: Some(Mat4::from_rotation_translation(own.aim, **eye * APEX).inverse()),
+        own_strength: own.strength,
+        own_shadow,
+        others: lit,
+    };
 }
 
 /// A teammate's torch seen from outside: haze along its beam, and a flare when it points this way.

@@ -6,7 +6,10 @@ use oddshift_kit::{
     photo::{Jpeg, Snag},
 };
 
-use super::{super::paint::Paint, *};
+use super::{
+    super::{canvas::Canvas, paint::Kind},
+    *,
+};
 use crate::photo::{Photography, face::Face, gallery::Gallery};
 
 fn grey(shade: u8) -> Jpeg {
@@ -64,22 +67,23 @@ impl Game {
         }
     }
 
-    fn paints(&mut self) -> usize {
+    fn prints(&mut self) -> usize {
         self.wait();
-        self.app.world().resource::<Assets<Paint>>().len()
+        let strokes = self.app.world().resource::<Canvas>().strokes.iter();
+        strokes.filter(|stroke| stroke.kind == Kind::Print).count()
     }
 }
 
 #[test]
 fn a_picture_is_drawn_until_its_taker_is_hidden_and_leaves_nothing_behind() {
     let mut game = Game::at_a_wall();
-    let bare = game.paints();
+    let bare = game.prints();
     let photo = game.pin(grey(90), 0.0);
     assert!(matches!(game.shown_on(photo), Face::Picture(it) if it.pixels == vec2(64.0, 48.0)));
-    assert_eq!(game.paints(), bare + 1);
+    assert_eq!(game.prints(), bare + 1);
 
     game.client().hide_photos_of("me", true);
-    assert_eq!((game.shown_on(photo), game.paints()), (Face::Hidden, bare));
+    assert_eq!((game.shown_on(photo), game.prints()), (Face::Hidden, bare));
 }
 
 #[test]
