@@ -229,14 +229,15 @@ fn a_bot_waits_comes_and_carries_on_as_it_is_told() {
     game.wait(20.0);
     let (ada, bot) = (game.id("ada"), game.id("Bolt"));
     let apart = |game: &Playtest| game.feet(ada).distance(game.feet(bot));
-    for (cry, (x, z)) in [(Cry::Come, (13.0, 7.0)), (Cry::CarryOn, (1.5, 1.5))] {
+    // Called, it comes within reach. Left to itself, it follows at five metres.
+    for (cry, (x, z), metres) in [(Cry::Come, (13.0, 7.0), 2.0), (Cry::CarryOn, (1.5, 1.5), 5.5)] {
         game.cries("ada", Cry::Wait);
         game.wait(1.0);
         let waits_at = game.feet(bot);
         game.player("ada").stand_at(x, z).wait(2.0);
         assert!(game.feet(bot).distance(waits_at) < 0.5 && apart(&game) > 6.0);
         game.cries("ada", cry);
-        game.wait_until(10.0, |game| apart(game) < 5.5);
+        game.wait_until(10.0, |game| apart(game) < metres);
     }
 }
 
