@@ -95,7 +95,7 @@ impl Row {
                     line.spawn((place, children![toggle(*is_on), bold(words, 14.0, PAPER)]));
                 }
                 Control::Slider(share, words) => {
-                    let room = Node { width: px(58), ..default() };
+                    let room = Node { width: px(66), ..default() };
                     let value =
                         (bold(words, 14.0, PAPER), TextLayout::justify(Justify::Right), room);
                     line.spawn((place, children![slider(self.id, *share), value]));
