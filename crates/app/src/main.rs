@@ -6,6 +6,7 @@ mod cause;
 mod controls;
 #[cfg(target_os = "linux")]
 mod layout;
+mod loudspeaker;
 mod menu;
 mod options;
 mod pause;
@@ -62,7 +63,9 @@ fn run(options: Options, launched: Instant) -> anyhow::Result<AppExit> {
     if let Some(seconds) = options.seconds {
         app.insert_resource(Stopwatch::new(launched, seconds)).add_plugins(stopwatch::plugin);
     }
-    app.insert_resource(Loaded(content)).insert_resource(options).add_plugins(plugin);
+    app.insert_resource(Loaded(content))
+        .insert_resource(options)
+        .add_plugins((plugin, loudspeaker::plugin));
     #[cfg(target_os = "linux")]
     app.add_plugins(layout::plugin);
     if let Some(stay) = stay {

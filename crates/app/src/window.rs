@@ -10,8 +10,7 @@ use bevy::{
 use bevy_gilrs::GilrsPlugin;
 
 /// Their warnings are of nothing that a player can mend.
-const QUIET: &str =
-    "winit=error,wgpu=error,naga=error,bevy_render=error,iroh=off,rodio=off,gilrs=error";
+const QUIET: &str = "winit=error,wgpu=error,naga=error,bevy_render=error,iroh=off,gilrs=error";
 
 /// An app with the engine in it, or one line on why this machine cannot show one.
 pub fn open() -> anyhow::Result<App> {

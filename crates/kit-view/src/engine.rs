@@ -2,6 +2,7 @@
 
 use bevy::{
     app::PluginGroupBuilder,
+    audio::AudioPlugin,
     ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     image::TextureAtlasPlugin,
     light::LightPlugin,
@@ -17,6 +18,7 @@ use bevy::{
 pub fn engine() -> PluginGroupBuilder {
     DefaultPlugins
         .build()
+        .disable::<AudioPlugin>()
         .disable::<LightPlugin>()
         .disable::<PbrPlugin>()
         .disable::<PostProcessPlugin>()

@@ -17,11 +17,13 @@ use cpal::{
 
 use crate::RATE;
 
-/// The milliseconds of sound that a device is asked to pass at a time. It holds twice as many.
-const PERIOD_MS: u32 = 10;
+/// The milliseconds of a voice that a device is asked to pass at a time. It holds twice as many.
+pub const PERIOD_MS: u32 = 10;
 const WATCH_EVERY: Duration = Duration::from_millis(50);
-/// A device that passes nothing for this long has gone. Not every system says so.
-const STALL: Duration = Duration::from_millis(1500);
+/// A device that passes nothing for this long has gone. Not every system says so, and
+/// an idle PulseAudio device can take two seconds to wake.
+const STALL: Duration = Duration::from_millis(2500);
+const ASK_EVERY: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,41 +38,23 @@ pub enum Health {
     Lost,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Microphone {
-    /// The same from one run to the next.
-    pub id: String,
-    pub name: String,
-}
-
 /// Set by a stream each time that it passes sound.
 #[derive(Clone, Default)]
 pub struct Pulse(Arc<AtomicBool>);
 
-/// It can take a second or two.
-pub fn microphones() -> Vec<Microphone> {
-    hush_the_system();
-    let devices = cpal::default_host().input_devices().into_iter().flatten();
-    let described = |device: Device| {
-        let id = device.id().ok()?;
-        // ALSA's bin, which gives silence as fast as it is read.
-        (id.1 != "null").then_some(())?;
-        Some(Microphone { id: id.to_string(), name: device.description().ok()?.name().into() })
-    };
-    devices.filter_map(described).collect()
-}
-
-/// ALSA prints a page on the terminal for each device that it cannot open.
-fn hush_the_system() {
+/// ALSA prints a page on the terminal for each device that it cannot open. This is for one thread.
+pub fn hush_the_system() {
     #[cfg(target_os = "linux")]
     drop(alsa::Output::local_error_handler());
 }
 
 /// Keeps a stream open on whichever device is `wanted`, for as long as that gives `Some`.
+/// `is_there` can deny a device that seems to work.
 pub fn keep<K: PartialEq>(
     wanted: impl Fn() -> Option<Option<K>>,
+    is_there: impl Fn(&K) -> bool,
     open: impl Fn(&K, &Pulse) -> Option<Stream>,
-    tell: impl Fn(Health),
+    mut tell: impl FnMut(Health),
 ) {
     while let Some(choice) = wanted() {
         tell(Health::Closed);
@@ -82,15 +66,26 @@ pub fn keep<K: PartialEq>(
             while wait() {}
             continue;
         };
+        hush_the_system();
+        // With the last host dropped, ALSA frees what another thread may be opening a device with.
+        let _host = cpal::default_host();
         let mut trouble = Health::Missing;
         'chosen: loop {
             hush_the_system();
             let pulse = Pulse::default();
-            let stream = open(device, &pulse).filter(|stream| stream.play().is_ok());
-            let (mut beat_at, mut has_worked) = (Instant::now(), false);
+            let stream = is_there(device).then(|| open(device, &pulse)).flatten();
+            let stream = stream.filter(|stream| stream.play().is_ok());
+            let (mut beat_at, mut asked_at, mut has_worked) =
+                (Instant::now(), Instant::now(), false);
             while stream.is_some() && beat_at.elapsed() < STALL {
                 if !wait() {
                     break 'chosen;
+                }
+                if asked_at.elapsed() > ASK_EVERY {
+                    if !is_there(device) {
+                        break;
+                    }
+                    asked_at = Instant::now();
                 }
                 if pulse.0.swap(false, Ordering::Relaxed) {
                     (beat_at, has_worked, trouble) = (Instant::now(), true, Health::Lost);
@@ -111,11 +106,15 @@ pub fn keep<K: PartialEq>(
 }
 
 /// The ways to try a device, from the one with the least delay and work to the one that it prefers.
-fn ways(channels: u16, own: SupportedStreamConfig) -> [(StreamConfig, SampleFormat); 3] {
+fn ways(
+    channels: u16,
+    period_ms: u32,
+    own: SupportedStreamConfig,
+) -> [(StreamConfig, SampleFormat); 3] {
     let prompt = |channels, sample_rate| StreamConfig {
         channels,
         sample_rate,
-        buffer_size: BufferSize::Fixed(sample_rate * PERIOD_MS / 1000),
+        buffer_size: BufferSize::Fixed(sample_rate * period_ms / 1000),
     };
     [
         (prompt(channels, RATE), SampleFormat::F32),
@@ -126,6 +125,7 @@ fn ways(channels: u16, own: SupportedStreamConfig) -> [(StreamConfig, SampleForm
 
 /// A stream that fails is called back at once with the same error, until it is dropped.
 fn on_error(error: cpal::StreamError) {
+    hush_the_system();
     if error != cpal::StreamError::BufferUnderrun {
         sleep(WATCH_EVERY);
     }
@@ -144,14 +144,16 @@ pub fn record<L: FnMut(&[f32]) + Send + 'static>(
     } else {
         host.device_by_id(&id.parse().ok()?)
     }?;
-    ways(1, device.default_input_config().ok()?).into_iter().find_map(|(config, format)| {
-        let record = match format {
-            SampleFormat::I16 => record_as::<i16, L>,
-            SampleFormat::I32 => record_as::<i32, L>,
-            _ => record_as::<f32, L>,
-        };
-        record(&device, &config, pulse.clone(), listener(config.sample_rate)?)
-    })
+    ways(1, PERIOD_MS, device.default_input_config().ok()?).into_iter().find_map(
+        |(config, format)| {
+            let record = match format {
+                SampleFormat::I16 => record_as::<i16, L>,
+                SampleFormat::I32 => record_as::<i32, L>,
+                _ => record_as::<f32, L>,
+            };
+            record(&device, &config, pulse.clone(), listener(config.sample_rate)?)
+        },
+    )
 }
 
 fn record_as<S: SizedSample, L: FnMut(&[f32]) + Send + 'static>(
@@ -176,18 +178,21 @@ where
 
 /// On the system's choice of device. Given its rate, `source` makes what gives each sample for the two ears.
 pub fn play<P: FnMut() -> [f32; 2] + Send + 'static>(
+    period_ms: u32,
     pulse: &Pulse,
     source: impl Fn(u32) -> Option<P>,
 ) -> Option<Stream> {
     let device = cpal::default_host().default_output_device()?;
-    ways(2, device.default_output_config().ok()?).into_iter().find_map(|(config, format)| {
-        let play = match format {
-            SampleFormat::I16 => play_as::<i16, P>,
-            SampleFormat::I32 => play_as::<i32, P>,
-            _ => play_as::<f32, P>,
-        };
-        play(&device, &config, pulse.clone(), source(config.sample_rate)?)
-    })
+    ways(2, period_ms, device.default_output_config().ok()?).into_iter().find_map(
+        |(config, format)| {
+            let play = match format {
+                SampleFormat::I16 => play_as::<i16, P>,
+                SampleFormat::I32 => play_as::<i32, P>,
+                _ => play_as::<f32, P>,
+            };
+            play(&device, &config, pulse.clone(), source(config.sample_rate)?)
+        },
+    )
 }
 
 fn play_as<S: SizedSample + FromSample<f32>, P: FnMut() -> [f32; 2] + Send + 'static>(

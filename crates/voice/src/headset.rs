@@ -14,6 +14,7 @@ use oddshift_kit::{
 use crate::{
     FLOOR, RATE,
     device::{self, Health},
+    microphones::Socket,
     mixer::{Mixer, Placements},
     resample::Conversion,
     speaker::Placement,
@@ -75,8 +76,10 @@ impl Shared {
     }
 
     fn keep_microphone(self) {
+        let socket = Socket::default();
         device::keep(
             || Some(self.wishes()?.microphone.clone()),
+            |id| socket.is_plugged(id),
             |id, pulse| device::record(id, pulse, |rate| self.clone().listener(rate)),
             |health| self.desk().report.microphone = health,
         );
@@ -85,7 +88,8 @@ impl Shared {
     fn keep_ears(self) {
         device::keep(
             || Some((!self.wishes()?.placements.is_empty()).then_some(())),
-            |(), pulse| device::play(pulse, |rate| self.clone().source(rate)),
+            |()| true,
+            |(), pulse| device::play(device::PERIOD_MS, pulse, |rate| self.clone().source(rate)),
             |health| self.desk().report.voices.retain(|_, _| health == Health::Working),
         );
     }

@@ -3,10 +3,15 @@
 //! A [`Headset`] runs on the sound devices' own threads and uses the link's hotline, so speech
 //! never waits for a frame of the picture. The game only tells it its [`Wishes`], and reads its
 //! [`Report`]. No sound is written anywhere but to the link and the output device.
+//!
+//! A [`Loudspeaker`] plays the game's own sounds beside it.
 
 mod device;
 mod headset;
 mod jitter;
+mod limiter;
+mod loudspeaker;
+mod microphones;
 mod mixer;
 mod resample;
 mod speaker;
@@ -15,8 +20,10 @@ mod transmitter;
 use oddshift_kit::voice::FRAMES_PER_SECOND;
 
 pub use self::{
-    device::{Health, Microphone, microphones},
+    device::Health,
     headset::{Headset, Report, Wishes},
+    loudspeaker::Loudspeaker,
+    microphones::{Microphone, microphones},
     speaker::Placement,
     transmitter::SILENCE,
 };

@@ -1,22 +1,18 @@
-//! Adds every speaker's voice together, and keeps the sum from clipping.
+//! Adds every speaker's voice together.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
-use fundsp::prelude32::{AudioUnit, limiter_stereo};
 use oddshift_kit::{Id, voice::Frame};
 
 use crate::{
     FRAME, RATE,
+    limiter::{self, Limiter},
     speaker::{Placement, Speaker},
 };
 
 /// Samples mixed at a time.
 pub const BLOCK: usize = FRAME / 4;
 const BLOCK_MS: u64 = BLOCK as u64 * 1000 / RATE as u64;
-/// The most that voices reach together. It leaves room for the game's own sounds.
-const CEILING: f32 = 0.7;
-/// Seconds that the limiter looks ahead, and takes to let go.
-const LIMITER: (f32, f32) = (0.002, 0.25);
 /// A speaker who is silent for so many milliseconds begins afresh, from any number.
 const FORGET_AFTER: u64 = 500;
 
@@ -24,16 +20,14 @@ pub type Placements = BTreeMap<Id, Placement>;
 
 pub struct Mixer {
     speakers: BTreeMap<Id, Speaker>,
-    limiter: Box<dyn AudioUnit>,
+    limiter: Limiter,
     /// The milliseconds that have been mixed.
     now: u64,
 }
 
 impl Mixer {
     pub fn new() -> Self {
-        let mut limiter = Box::new(limiter_stereo(LIMITER.0, LIMITER.1));
-        limiter.set_sample_rate(RATE.into());
-        Self { speakers: BTreeMap::new(), limiter, now: 0 }
+        Self { speakers: BTreeMap::new(), limiter: Limiter::new(limiter::VOICES, RATE), now: 0 }
     }
 
     /// Whoever has no placement is not heard.
@@ -57,11 +51,7 @@ impl Mixer {
                 && now - speaker.spoke_at < FORGET_AFTER
         });
         self.now += BLOCK_MS;
-        mix.map(|pair| {
-            let mut limited = [0.0; 2];
-            self.limiter.tick(&pair.map(|sample| sample / CEILING), &mut limited);
-            limited.map(|sample| sample * CEILING)
-        })
+        mix.map(|pair| self.limiter.limit(pair))
     }
 
     /// How loudly each is speaking, in decibels.
@@ -121,13 +111,26 @@ mod tests {
         assert!(onset < 2 * FRAME, "{onset}");
     }
 
+    /// The decibels by which each frame's time falls short of how it sounds with nothing lost.
+    fn dips(lost: fn(usize) -> bool) -> Vec<f32> {
+        let voices = [encoded(&vowel(140.0, 0.4, 100))];
+        let [[whole, _], [holed, _]] =
+            [heard(&voices, NEAR, |_| false), heard(&voices, NEAR, lost)];
+        let frames = whole.chunks(FRAME).zip(holed.chunks(FRAME));
+        frames.map(|(whole, holed)| decibels(whole) - decibels(holed)).collect()
+    }
+
     #[test]
-    fn thirteen_lost_frames_with_three_in_a_row_leave_sixty_milliseconds_faint_at_most() {
-        let lost = |n| n % 10 == 9 || (62..65).contains(&n);
-        let [sound, _] = heard(&[encoded(&vowel(140.0, 0.4, 100))], NEAR, lost);
-        let levels = sound[4 * FRAME..].chunks(FRAME).map(decibels);
-        let faint = levels.filter(|level| *level < decibels(&sound) - 15.0).count();
-        assert!(faint <= 3, "{faint}");
+    fn losing_one_frame_in_ten_leaves_no_gap() {
+        let dips = dips(|n| n % 10 == 9);
+        assert!(dips.iter().all(|dip| *dip < 6.0), "{dips:?}");
+    }
+
+    /// Opus fades out what it has to guess.
+    #[test]
+    fn losing_three_in_a_row_leaves_twenty_milliseconds_faint_at_most() {
+        let dips = dips(|n| (62..65).contains(&n));
+        assert!(dips.iter().filter(|dip| **dip > 15.0).count() <= 1, "{dips:?}");
     }
 
     #[test]
@@ -137,7 +140,7 @@ mod tests {
         let [sound, _] =
             heard(&voices, Placement { ears: [2.0; 2], radio: 1.0, ..NEAR }, |_| false);
         let peak = sound.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-        assert!((0.5..0.8).contains(&peak), "{peak}");
+        assert!((0.5..limiter::VOICES).contains(&peak), "{peak}");
     }
 
     #[test]
@@ -151,6 +154,6 @@ mod tests {
                 .collect(),
         });
         let [sound, _] = heard(&[rubbish.collect()], NEAR, |_| false);
-        assert!(sound.iter().all(|sample| sample.abs() < 0.8));
+        assert!(sound.iter().all(|sample| sample.abs() <= limiter::VOICES));
     }
 }

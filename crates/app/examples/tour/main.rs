@@ -128,8 +128,6 @@ fn main() -> anyhow::Result<AppExit> {
     let plugins = oddshift_kit_view::engine()
         .set(bevy::render::RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() });
-    let plugins =
-        if tour.options.hud { plugins } else { plugins.disable::<bevy::audio::AudioPlugin>() };
     let (size, mut app) = (uvec2(tour.options.size[0], tour.options.size[1]), App::new());
     let plugins = if tour.options.off_screen {
         screen::none(plugins, size)

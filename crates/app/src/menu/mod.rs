@@ -87,6 +87,7 @@ fn choose(world: &mut World, choice: Choice) {
     };
     let (form, bind) = (world.resource::<Form>().clone(), world.resource::<Options>().hosting.bind);
     world.resource_mut::<Causes>().0.clear();
+    world.write_message(oddshift_kit_view::sound::Click);
     let mut outcome = Ok(());
     match choice {
         Choice::Continue(folder) => outcome = play(world, Ok(Start::Continue(folder))),

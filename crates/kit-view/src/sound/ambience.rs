@@ -3,6 +3,7 @@
 use oddshift_kit::{
     Id, Scene,
     clock::{Tick, ticks},
+    condition::{Fact, Number},
     content::Role,
 };
 
@@ -21,12 +22,16 @@ pub fn add(cues: &mut Cues, scene: &Scene, me: Id) {
     let is_indoors = room.is_none_or(|room| !scene.level.rooms[room].outdoors);
     let mut bed = |name: &'static str, volume: f32, is_muffled| {
         let cue = Cue::new(name, None).filter(|_| volume > 0.0);
-        cues.add(Reason::Bed(name), cue.map(|cue| Cue { volume, is_muffled, ..cue }));
+        cues.add(
+            Reason::Bed(name),
+            cue.map(|cue| Cue { volume, intensity: volume, is_muffled, ..cue }),
+        );
     };
     let in_play = f32::from(scene.stage.ended.is_none());
     let (nearness, is_hunted) = dread(scene, me);
     bed("dread", in_play * nearness, false);
     bed("heartbeat", in_play * f32::from(is_hunted) * (0.5 + 0.5 * nearness), false);
+    bed("strain", in_play * peril(scene), false);
     let is_brawl = scene.npcs().any(|(id, npc)| {
         npc.state.target().is_some() && scene.can_be_harmed(id) && scene.room_of(id) == room
     });
@@ -39,7 +44,27 @@ pub fn add(cues: &mut Cues, scene: &Scene, me: Id) {
         bed("wind", 0.7, is_indoors);
         bed("thunder", f32::from(scene.now >= weather::strike(scene.now) + THUNDER), false);
         bed("timbers", f32::from(is_indoors && scene.now % CREAKS < ticks(1.0)) * 0.4, false);
+    } else {
+        bed("ducts", f32::from(is_indoors), false);
     }
+}
+
+/// How near the shift is to being lost, from 0 to 1: the furthest that the time or any meter has
+/// gone from its start toward what `lose` compares it with.
+fn peril(scene: &Scene) -> f32 {
+    let script = &scene.level.script;
+    let shares = script.lose.facts().filter_map(|fact| {
+        let Fact::Compare { number, to, .. } = fact else { return None };
+        let (start, now) = match number {
+            Number::Seconds => (0.0, scene.seconds()),
+            Number::Meter(meter) => {
+                (script.meters[meter].start.on(scene.stage.difficulty), scene.meter(meter) as f32)
+            }
+            _ => return None,
+        };
+        (to != start).then(|| (now - start) / (to - start))
+    });
+    shares.fold(0.0, f32::max).min(1.0)
 }
 
 /// How near the nearest murderer is, from 0 to 1, and whether one is after this player.

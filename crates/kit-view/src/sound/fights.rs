@@ -42,7 +42,7 @@ pub fn add(cues: &mut Cues, client: &Client, scene: &Scene, me: Id) {
                 let cue = cue.map(|cue| Cue {
                     intensity: threat.wound,
                     volume,
-                    is_captioned: is_after_me,
+                    caption: cue.caption.filter(|_| is_after_me),
                     ..cue
                 });
                 cues.add(Reason::WindUp(id, threat.falls), cue);

@@ -1,18 +1,19 @@
-//! Hears loose items hit the floor, by watching them stop falling.
+//! Hears loose items and players hit the floor, by watching them stop falling.
 
 use std::collections::BTreeMap;
 
+use bevy::prelude::*;
 use oddshift_kit::{
     Id, Scene,
     clock::{Tick, seconds},
 };
 
-use super::cues::{Cue, Cues, Reason};
+use super::cues::{Cue, Cues, EARSHOT, Reason};
 
 /// In m/s: the slowest fall that is heard to end, and the pace below which it has ended.
 const FALLING: f32 = 2.0;
 const STOPPED: f32 = 0.5;
-/// How much further an item with a `noise` carries.
+/// How much further an item carries whose `noise` goes beyond any other sound.
 const NOISY_GAIN: f32 = 4.0;
 
 #[derive(Default)]
@@ -41,17 +42,20 @@ impl Fall {
 impl Landings {
     pub fn add(&mut self, cues: &mut Cues, scene: &Scene) {
         let before = std::mem::take(&mut self.0);
-        for (id, at) in scene.items().filter_map(|(id, _)| Some((id, scene.block(id)?.centre))) {
+        let items = scene.items().filter_map(|(id, _)| Some((id, scene.block(id)?.centre)));
+        let players = scene.players().map(|(id, _)| (id, scene.body(id).feet + Vec3::Y * 0.2));
+        for (id, at) in items.chain(players) {
             let fall = before.get(&id).copied().unwrap_or_default().follow(at.y, scene.now);
             self.0.insert(id, fall);
             if let Some(tick) = fall.landed {
-                let cue = match scene.item_kind(id).is_some_and(|kind| kind.noise > 0.0) {
-                    true => {
+                let cue = match scene.item_kind(id) {
+                    Some(kind) if kind.noise > EARSHOT => {
                         Cue::new("crash", Some(at)).map(|cue| Cue { volume: NOISY_GAIN, ..cue })
                     }
-                    false => Cue::new("drop", Some(at)),
+                    Some(_) => Cue::new("drop", Some(at)),
+                    None => Cue::new("land", Some(at)),
                 };
-                cues.add(Reason::Blow(id, tick), cue);
+                cues.add(Reason::Landed(id, tick), cue);
             }
         }
     }

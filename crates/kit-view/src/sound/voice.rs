@@ -1,12 +1,7 @@
 //! One playing sound: its recipe, run on the audio thread, and how it reaches each ear.
 
-use std::time::Duration;
-
-use bevy::{
-    audio::{ChannelCount, SampleRate, Source},
-    prelude::*,
-};
-use fundsp::prelude32::{DEFAULT_SR, Shared, follow, lowpole, pass, var};
+use bevy::prelude::*;
+use fundsp::prelude32::{AttoHash, Shared, follow, lowpole, pass, var};
 use oddshift_kit::voice::Carry;
 
 use super::synth::{Recipe, Unit};
@@ -64,18 +59,21 @@ impl Arrival {
     }
 }
 
-#[derive(Asset, TypePath, Clone)]
+/// Its clones share their knobs.
+#[derive(Clone)]
 pub struct Voice {
-    pub recipe: &'static Recipe,
+    /// No other has the same.
+    pub serial: u64,
+    recipe: &'static Recipe,
     intensity: Shared,
     ears: [Shared; 2],
     hertz: Shared,
 }
 
 impl Voice {
-    pub fn new(recipe: &'static Recipe) -> Self {
+    pub fn new(serial: u64, recipe: &'static Recipe) -> Self {
         let knob = || Shared::new(0.0);
-        Self { recipe, intensity: knob(), ears: [knob(), knob()], hertz: knob() }
+        Self { serial, recipe, intensity: knob(), ears: [knob(), knob()], hertz: knob() }
     }
 
     pub fn tune(&self, arrival: Arrival, intensity: f32) {
@@ -89,54 +87,39 @@ impl Voice {
     pub fn hush(&self) {
         self.ears.iter().for_each(|ear| ear.set(0.0));
     }
-}
 
-impl Decodable for Voice {
-    type Decoder = Samples;
-
-    fn decoder(&self) -> Samples {
+    /// From its start, at `rate` samples a second.
+    pub fn samples(&self, rate: u32) -> Samples {
         let smooth = |knob| var(knob) >> follow(0.03);
         let ear = |side: usize| pass() * smooth(&self.ears[side]);
-        let ears = (pass() | smooth(&self.hertz)) >> lowpole() >> (ear(0) ^ ear(1));
-        Samples { source: (self.recipe.make)(&self.intensity), ears: Box::new(ears), right: None }
+        let mut ears = Box::new((pass() | smooth(&self.hertz)) >> lowpole() >> (ear(0) ^ ear(1)));
+        let mut source = (self.recipe.make)(&self.intensity);
+        ears.set_sample_rate(rate.into());
+        source.set_sample_rate(rate.into());
+        // Two leaks with the very same noise would be heard as one, between them.
+        source.allocate();
+        source.ping(false, AttoHash::new(self.serial));
+        let left = self.recipe.seconds.map_or(usize::MAX, |it| (it * rate as f32) as usize);
+        Samples { source, ears, left }
     }
 }
 
-/// Left and right by turns, for as long as the voice's entity lives.
+/// For the left ear and the right.
 pub struct Samples {
     source: Unit,
     ears: Unit,
-    right: Option<f32>,
+    /// How many are still to come.
+    left: usize,
 }
 
 impl Iterator for Samples {
-    type Item = f32;
+    type Item = [f32; 2];
 
-    fn next(&mut self) -> Option<f32> {
-        self.right.take().or_else(|| {
-            let mut pair = [0.0; 2];
-            self.ears.tick(&[self.source.get_mono()], &mut pair);
-            self.right = Some(pair[1]);
-            Some(pair[0])
-        })
-    }
-}
-
-impl Source for Samples {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        const { ChannelCount::new(2).unwrap() }
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(DEFAULT_SR as u32).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
+    fn next(&mut self) -> Option<[f32; 2]> {
+        self.left = self.left.checked_sub(1)?;
+        let mut pair = [0.0; 2];
+        self.ears.tick(&[self.source.get_mono()], &mut pair);
+        Some(pair)
     }
 }
 
@@ -146,10 +129,19 @@ mod tests {
 
     /// The energy of a hiss in the left ear and the right, for a listener who faces north.
     fn heard(source: Vec3, is_clear: bool) -> Vec2 {
-        let voice = Voice::new(recipe("hiss").unwrap());
+        let voice = Voice::new(0, recipe("hiss").unwrap());
         voice.tune(Arrival::from(source, &Transform::IDENTITY, is_clear), 1.0);
-        let samples: Vec<_> = voice.decoder().take(20_000).collect();
-        samples.chunks(2).map(|pair| Vec2::from_slice(pair).powf(2.0)).sum()
+        voice.samples(48_000).take(10_000).map(|pair| Vec2::from(pair).powf(2.0)).sum()
+    }
+
+    #[test]
+    fn no_two_fires_crackle_alike() {
+        let start = |serial| {
+            let voice = Voice::new(serial, recipe("fire").unwrap());
+            voice.tune(Arrival::all_round(true), 1.0);
+            Vec::from_iter(voice.samples(48_000).take(100))
+        };
+        assert!(start(1) == start(1) && start(1) != start(2));
     }
 
     #[test]

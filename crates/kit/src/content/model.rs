@@ -24,10 +24,10 @@ const MAX_NESTING: usize = 16;
 pub const PARTICLES: [&str; 8] =
     ["steam", "sparks", "drip", "mist", "motes", "rain", "fire", "dust"];
 /// The names that a part's or a thing's `sound` can have.
-pub const SOUNDS: [&str; 25] = [
+pub const SOUNDS: [&str; 27] = [
     "hiss", "crackle", "hum", "core", "turbine", "pump", "fan", "water", "buzz", "clunk", "squeak",
     "creak", "slide", "ratchet", "beep", "rain", "clock", "piano", "phone", "fire", "wind",
-    "engine", "bell", "rustle", "hinge",
+    "engine", "bell", "rustle", "hinge", "peal", "gong",
 ];
 
 /// A `[model.ID]` table, flattened into groups of primitives.
