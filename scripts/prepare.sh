@@ -52,6 +52,17 @@ need_relay() {
         --features server --locked --debug --quiet --root "$root" >&2
 }
 
+# Puts ruff and mypy on the PATH, from an environment of their own beside the build.
+need_python_checkers() {
+    local root=$CARGO_TARGET_DIR/python-checkers
+    export PATH=$root/bin:$PATH
+    [ ! -x "$root/bin/mypy" ] || [ ! -x "$root/bin/ruff" ] || return 0
+    need_packages python3 python3-venv
+    say "Installing ruff and mypy from PyPI, once, into $root."
+    python3 -m venv "$root"
+    "$root/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 >&2
+}
+
 # announce_build CRATE MINUTES: warns of a long wait, unless that dependency has been built before.
 announce_build() {
     if compgen -G "$CARGO_TARGET_DIR/debug/deps/lib$1-*.rlib" >/dev/null; then
