@@ -94,6 +94,11 @@ impl<'w> Scene<'w> {
         Id(self.stage_id.0.saturating_add(1 + index as u32))
     }
 
+    /// The thing to which content gives this `id`, on this stage.
+    pub fn thing_called(&self, id: &str) -> Option<Id> {
+        Some(self.thing_id(self.level.thing(id)?))
+    }
+
     /// The way back from [`thing_id`](Self::thing_id). None for a player, an item or an NPC.
     pub fn thing_index(&self, id: Id) -> Option<usize> {
         Some(id.0.checked_sub(self.thing_id(0).0)? as usize)

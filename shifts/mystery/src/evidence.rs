@@ -29,7 +29,7 @@ pub fn shows(photo: &Photo, note: Id) -> bool {
 }
 
 pub fn pinned<'w>(scene: &Scene<'w>) -> Vec<&'w Photo> {
-    let board = house::thing(scene, house::BOARD);
+    let board = scene.thing_called(house::BOARD);
     board.into_iter().flat_map(|board| scene.pinned_on(board)).map(|(_, photo)| photo).collect()
 }
 
@@ -37,7 +37,7 @@ impl<'a> Evidence<'a> {
     pub fn on_the_board(scene: &Scene<'a>, case: &'a Case) -> Self {
         let pinned = pinned(scene);
         let lead = |task: &'a Task| {
-            let note = house::thing(scene, &task.note());
+            let note = scene.thing_called(&task.note());
             let photos = pinned.iter().filter(|photo| note.is_some_and(|note| shows(photo, note)));
             Lead {
                 task,

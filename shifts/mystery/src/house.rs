@@ -25,10 +25,6 @@ pub fn ids() -> Vec<String> {
     [BOARD, CASE_SHEET, NET].map(String::from).into()
 }
 
-pub fn thing(scene: &Scene, id: &str) -> Option<Id> {
-    Some(scene.thing_id(scene.level.thing(id)?))
-}
-
 pub fn tagged<'w>(scene: &Scene<'w>, tag: &'w str) -> impl Iterator<Item = Id> + use<'w> {
     scene.things().filter(move |(_, thing)| thing.has_tag(tag)).map(|(id, _)| id)
 }

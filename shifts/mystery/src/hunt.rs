@@ -32,7 +32,7 @@ pub(crate) fn advance(world: &mut World) {
     let (carries, lasts) =
         (house::figure(&scene, "loud_metres"), house::figure(&scene, "distraction"));
     let is_drawn = murderer.is_some_and(|murderer| is_drawn_away(&scene, murderer));
-    let net = house::thing(&scene, house::NET).map(|net| {
+    let net = scene.thing_called(house::NET).map(|net| {
         let feet = murderer.map(|murderer| scene.body(murderer).feet);
         (net, scene.thing(net).zip(feet).is_some_and(|(net, feet)| net.is_under(feet)))
     });

@@ -53,7 +53,7 @@ pub(crate) fn open(world: &mut World) {
         .map(|((file, warrant), suspect)| (file, warrant, &suspect.name, wording.file(suspect)))
         .collect();
     let notes: Vec<_> = (case.tasks.iter())
-        .filter_map(|task| Some((house::thing(&scene, &task.note())?, wording.note(&case, task))))
+        .filter_map(|task| Some((scene.thing_called(&task.note())?, wording.note(&case, task))))
         .collect();
 
     for (file, warrant, name, text) in dossiers {
@@ -78,7 +78,7 @@ pub(crate) fn advance(world: &mut World) {
 fn review(world: &mut World, case: &Case) {
     let scene = scene(world);
     let evidence = Evidence::on_the_board(&scene, case);
-    let (sheet, text) = (house::thing(&scene, house::CASE_SHEET), evidence.sheet(&scene));
+    let (sheet, text) = (scene.thing_called(house::CASE_SHEET), evidence.sheet(&scene));
     let mut marks = Vec::from_iter(sheet.map(|sheet| (sheet, "on", evidence.is_enough(&scene))));
     let is_found = |task: &usize| evidence.leads.get(*task).is_some_and(|lead| lead.is_found);
     for lead in &evidence.leads {

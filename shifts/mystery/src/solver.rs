@@ -28,8 +28,8 @@ pub(crate) fn solve(scene: &Scene, who: Id, objective: &Objective) -> Option<Opt
     let is_loud = |job: &Id| scene.thing(*job).is_some_and(|thing| thing.has_tag(LOUD));
     Some(match id.split_once('_')? {
         ("do", "bells") => sleuth.relay(),
-        ("do", place) => sleuth.loud(house::thing(scene, place).filter(is_loud)?),
-        ("pin", place) => sleuth.pin(house::thing(scene, &format!("{place}_note"))?),
+        ("do", place) => sleuth.loud(scene.thing_called(place).filter(is_loud)?),
+        ("pin", place) => sleuth.pin(scene.thing_called(&format!("{place}_note"))?),
         ("cross", "out") => sleuth.cross_out(),
         ("name", "murderer") => sleuth.accuse(),
         ("net", "murderer") => sleuth.trap(),
@@ -39,7 +39,7 @@ pub(crate) fn solve(scene: &Scene, who: Id, objective: &Objective) -> Option<Opt
 
 impl Sleuth<'_, '_> {
     fn thing(&self, id: &str) -> Option<Id> {
-        house::thing(self.scene, id)
+        self.scene.thing_called(id)
     }
 
     fn is(&self, thing: Id, flag: &str) -> bool {

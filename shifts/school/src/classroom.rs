@@ -67,7 +67,7 @@ pub struct Classroom {
 
 impl Classroom {
     pub fn find(scene: &Scene, place: Place) -> Option<Self> {
-        let thing = |what: &str| Some(scene.thing_id(scene.level.thing(&place.own(what))?));
+        let thing = |what: &str| scene.thing_called(&place.own(what));
         let things: Vec<_> = FURNITURE.into_iter().map(thing).collect::<Option<_>>()?;
         let [board, slate, lectern, tray, bell, desk, stands @ ..]: [Id; FURNITURE.len()] =
             things.try_into().ok()?;
