@@ -4,6 +4,8 @@
 //! movement and mirrors the rest. Each is its own Bevy world, stepped one tick at a time and
 //! joined by a [`link`], so the same code serves a window, a dedicated host and a test. Both
 //! answer questions through a [`Scene`]. The kit draws nothing, opens no socket and knows no shift.
+//!
+//! Start with the [`guide`].
 
 pub mod aim;
 pub mod bot;
@@ -15,6 +17,9 @@ pub mod condition;
 pub mod content;
 pub mod dice;
 pub mod fight;
+#[cfg(any(doc, doctest))]
+#[doc = include_str!("../../../docs/kit.md")]
+pub mod guide {}
 pub mod host;
 pub mod id;
 pub mod input;
@@ -23,12 +28,14 @@ pub mod journal;
 pub mod lease;
 pub mod level;
 pub mod link;
+mod local;
 pub mod movement;
 pub mod npc;
 pub mod offer;
 pub mod photo;
 pub mod phrase;
 pub mod player;
+pub mod prelude;
 pub mod readout;
 pub mod report;
 pub mod save;
@@ -39,6 +46,11 @@ pub mod turn;
 pub mod voice;
 mod wire;
 pub mod writing;
+
+/// The engine as the kit builds it, for a crate that does not depend on it itself.
+pub use bevy;
+/// The traits by which to draw from [`Dice`](dice::Dice).
+pub use rand;
 
 pub use crate::{
     bot::Bot, client::Client, content::Content, host::Host, id::Id, scene::Scene, wire::VERSION,

@@ -31,7 +31,7 @@ mod writings;
 
 use std::sync::Arc;
 
-use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+use bevy::{app::Plugins, ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_replicon::prelude::*;
 
 use self::connections::Connections;
@@ -89,6 +89,7 @@ pub enum Phase {
 }
 
 /// The one true game, in a Bevy world of its own. Dropping it ends every link.
+#[derive(Resource)]
 pub struct Host {
     world: World,
     /// Counts calls of `tick`, also while the game's clock stands still.
@@ -100,9 +101,13 @@ pub struct Host {
 struct NextId(u32);
 
 impl Host {
-    /// A host waiting in the level `lobby`. `rules` adds a game's own systems to [`HostTick`] and
-    /// [`StageOpened`].
-    pub fn new(content: Arc<Content>, lobby: usize, rules: impl Plugin) -> Self {
+    /// A host waiting in the level `lobby`. `rules` are plugins that add a game's own systems to
+    /// [`HostTick`] and [`StageOpened`], or `()` for none.
+    ///
+    /// # Panics
+    ///
+    /// If `lobby` is not an index into [`Content::levels`].
+    pub fn new<M>(content: Arc<Content>, lobby: usize, rules: impl Plugins<M>) -> Self {
         let mut app = wire::app(Loaded(content), ServerPlugin::new(PostUpdate));
         app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
         app.init_resource::<NextId>()
@@ -179,10 +184,10 @@ impl Host {
     }
 
     /// A host that goes on from a checkpoint, with its players waiting for their connections.
-    pub fn resume(
+    pub fn resume<M>(
         content: Arc<Content>,
         lobby: usize,
-        rules: impl Plugin,
+        rules: impl Plugins<M>,
         checkpoint: &Checkpoint,
     ) -> Result<Self, ResumeError> {
         let mut host = Self::new(content, lobby, rules);
