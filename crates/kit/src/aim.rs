@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How far a ping carries, in metres.
-pub const PING_RANGE: f32 = 40.0;
+pub(crate) const PING_RANGE: f32 = 40.0;
 
 impl Scene<'_> {
     /// What *use* would go to: something within reach, if it is what the player looks at.

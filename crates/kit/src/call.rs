@@ -68,7 +68,7 @@ impl Cry {
 
 impl Call {
     /// Whether it asks for something, and does not just tell.
-    pub fn is_request(self) -> bool {
+    pub(crate) fn is_request(self) -> bool {
         use Cry::*;
         matches!(self, Self::Point(_) | Self::Spot(_) | Self::Cry(Come | Wait | CarryOn | Help))
     }

@@ -52,7 +52,7 @@ pub enum Lease {
 
 /// What can happen to a lease.
 #[derive(Clone, Copy, Debug)]
-pub enum LeaseInput {
+pub(crate) enum LeaseInput {
     /// It counts only while the lease is idle.
     Claim(Holder),
     /// It counts only from the owner.
@@ -64,7 +64,7 @@ pub enum LeaseInput {
 impl Lease {
     /// Every transition. An input that does not apply changes nothing.
     #[must_use]
-    pub fn after(self, input: LeaseInput, now: Tick, rules: &Rules) -> Self {
+    pub(crate) fn after(self, input: LeaseInput, now: Tick, rules: &Rules) -> Self {
         use {Lease::*, LeaseInput::*};
         match (self, input) {
             (Idle, Claim(by)) => Acquiring { by },

@@ -7,6 +7,8 @@
 //!
 //! Start with the [`guide`].
 
+#![warn(missing_docs)]
+
 pub mod aim;
 pub mod bot;
 pub mod call;

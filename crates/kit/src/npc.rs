@@ -136,7 +136,7 @@ impl<'w> Scene<'w> {
     }
 
     /// The health of a post's fittest NPC, in whole percent, rounded up. It is 100 before any has come.
-    pub fn post_health(&self, post: usize) -> f32 {
+    pub(crate) fn post_health(&self, post: usize) -> f32 {
         let fittest =
             self.posted(post).map(|(_, npc)| (npc.health * 100.0).ceil()).reduce(f32::max);
         fittest.unwrap_or(if self.signal(self.level.posts[post].signal) { 0.0 } else { 100.0 })

@@ -78,7 +78,12 @@ impl<'w> Scene<'w> {
     }
 
     /// Whether a deed that `player` has begun can go on, and at what pace.
-    pub fn may_continue(&self, player: Id, target: Id, deed: Deed) -> Result<Offer, Refusal> {
+    pub(crate) fn may_continue(
+        &self,
+        player: Id,
+        target: Id,
+        deed: Deed,
+    ) -> Result<Offer, Refusal> {
         let offer = self.allows(player, target, deed)?;
         if offer.manner != Manner::Toggle {
             self.can_reach(player, target, *self.rules.leash)?;

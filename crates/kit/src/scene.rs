@@ -268,7 +268,7 @@ impl<'w> Scene<'w> {
 
     /// Whether the door that is thing number `index` is solid at `tick`. A door's turn says when it
     /// will finish, so a client knows this for the ticks that it predicts.
-    pub fn is_shut_at(&self, index: usize, tick: Tick) -> bool {
+    pub(crate) fn is_shut_at(&self, index: usize, tick: Tick) -> bool {
         let id = self.thing_id(index);
         let flags = match self.turn(id) {
             turn @ Turn::Turning(run) if turn.has_arrived(tick) => match run.deed {

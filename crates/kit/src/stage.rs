@@ -74,7 +74,7 @@ pub struct Flags(pub u16);
 
 impl Flags {
     /// What content calls the lowest bits, in order.
-    pub const BUILT_IN: [&str; 4] = ["on", "held", "broken", "stuck"];
+    pub(crate) const BUILT_IN: [&str; 4] = ["on", "held", "broken", "stuck"];
     /// For a door: open.
     pub const ON: Self = Self(1);
     /// Kept turned by a player, or, for a plate, stood on.

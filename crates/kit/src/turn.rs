@@ -50,7 +50,7 @@ pub struct Run {
 
 /// What can happen to a turn.
 #[derive(Clone, Copy, Debug)]
-pub enum TurnInput {
+pub(crate) enum TurnInput {
     /// Starts a deed, resumes it from a rewind, or changes its pace.
     Turn {
         /// Any other deed's progress is lost.
@@ -70,7 +70,7 @@ pub enum TurnInput {
 impl Turn {
     /// Every transition.
     #[must_use]
-    pub fn after(self, input: TurnInput, now: Tick) -> Self {
+    pub(crate) fn after(self, input: TurnInput, now: Tick) -> Self {
         let (from, effort) = (self.progress(now), self.effort(now));
         let run = |deed, rate| Run { deed, since: now, from, rate, effort };
         match (self, input) {
@@ -105,7 +105,7 @@ impl Turn {
     }
 
     /// Whether a turn has reached 1, or a rewind 0.
-    pub fn has_arrived(self, now: Tick) -> bool {
+    pub(crate) fn has_arrived(self, now: Tick) -> bool {
         const ROUNDING: f32 = 1e-5;
         match self {
             Self::Turning(_) => self.progress(now) >= 1.0 - ROUNDING,

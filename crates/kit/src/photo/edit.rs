@@ -26,7 +26,7 @@ pub enum Edit {
 impl Edit {
     /// With any caption as one line of plain text, cut to length.
     #[must_use]
-    pub fn tidied(self) -> Self {
+    pub(crate) fn tidied(self) -> Self {
         let Self::Caption(photo, text) = self else { return self };
         let line = crate::chat::plain(&text.split_whitespace().collect::<Vec<_>>().join(" "));
         Self::Caption(photo, line.chars().take(MAX_CAPTION_CHARS).collect::<String>().trim().into())
