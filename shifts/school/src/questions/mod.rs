@@ -1,4 +1,4 @@
-//! Ninth-grade questions, generated from dice and the [textbook](crate::textbook).
+//! Ninth-grade questions, generated from dice and the textbook.
 //!
 //! A family draws the figures of a question. The sentences round them are `[words]`.
 
