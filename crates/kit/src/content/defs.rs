@@ -72,7 +72,7 @@ pub struct PartDef {
     pub lathe: Option<Vec<[f32; 2]>>,
     /// The points that it runs through
     pub pipe: Option<Vec<[f32; 3]>>,
-    /// A `.glb` or `.gltf` file, from the pack's folder, of at most 20,000 triangles. Its colours and PNG textures are read at each vertex.
+    /// A `.glb` or `.gltf` file, from the pack's folder, of at most 20,000 triangles. Its colours and PNG textures become colours at vertices, so fine detail blurs.
     pub gltf: Option<Text>,
     /// `{label}` in it is each copy's label.
     pub text: Option<String>,

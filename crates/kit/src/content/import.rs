@@ -10,10 +10,13 @@ use gltf::{
     mesh::Mode,
 };
 
+use super::texture::{self, Texture};
+
 /// With no more than these, a room full of such models still draws on a software renderer.
 const MAX_TRIANGLES: usize = 20_000;
 const MAX_NODES: usize = 4096;
-const MAX_TEXTURE_SIDE: u32 = 2048;
+/// Triangles are cut up, to show a texture, only while a model has fewer than this.
+const FINEST: usize = 6000;
 /// No model is a kilometre wide, and geometry stays exact below that.
 const MAX_METRES: f32 = 1000.0;
 
@@ -38,12 +41,6 @@ pub struct Vertex {
 /// Gives the bytes of a file in the pack, or says why not.
 pub(super) type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Bytes, String>;
 
-struct Texture {
-    size: UVec2,
-    /// sRGB, row by row.
-    pixels: Vec<[u8; 3]>,
-}
-
 struct Import<'a> {
     /// The folder that the file's own names are from, with its last slash.
     folder: &'a str,
@@ -52,13 +49,16 @@ struct Import<'a> {
     /// The image that was last used, by its index.
     texture: Option<(usize, Texture)>,
     mesh: Mesh,
+    /// How many corners the file itself has given.
+    read: usize,
 }
 
 pub(super) fn read(path: &str, fetch: Fetch) -> Result<Mesh, String> {
     let Gltf { document, mut blob } = Gltf::from_slice(&fetch(path)?)
         .map_err(|error| format!("it is not glTF that can be read: {error}"))?;
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut import = Import { folder, fetch, buffers: Vec::new(), texture: None, mesh: default() };
+    let mut import =
+        Import { folder, fetch, buffers: Vec::new(), texture: None, mesh: default(), read: 0 };
     for buffer in document.buffers() {
         let bytes = match buffer.source() {
             gltf::buffer::Source::Bin => blob.take().ok_or("its data is missing")?.into(),
@@ -146,14 +146,25 @@ impl Import<'_> {
         }
         let surface = primitive.material().pbr_metallic_roughness();
         let painted = surface.base_color_texture();
+        let is_painted = painted.is_some();
         if let Some(info) = &painted {
             self.load(&info.texture().source())?;
         }
         let corners = self
             .corners(primitive, painted.map(|info| info.tex_coord()))
             .ok_or("its data is cut short or damaged")?;
-        if self.mesh.corners.len() + corners.len() > 3 * MAX_TRIANGLES {
+        self.read += corners.len();
+        if self.read > 3 * MAX_TRIANGLES {
             return Err(too_many());
+        }
+        let room = FINEST.saturating_sub(self.mesh.corners.len() / 3) / 2;
+        let mut corners = match self.texture.as_ref().filter(|_| is_painted) {
+            Some((_, texture)) => texture.paint(&corners, room),
+            None => corners.into_iter().map(|(corner, _)| corner).collect(),
+        };
+        if primitive.material().double_sided() && !is_closed(&corners) {
+            let backs = corners.iter().map(|corner| Vertex { normal: -corner.normal, ..*corner });
+            corners.extend(Vec::from_iter(backs));
         }
         let (tint, turn) = (
             Vec4::from(surface.base_color_factor()).xyz(),
@@ -175,8 +186,12 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// In its own space. `coordinates` is the set by which the loaded texture lies on it.
-    fn corners(&self, primitive: &Primitive, coordinates: Option<u32>) -> Option<Vec<Vertex>> {
+    /// In its own space, each with its place on the texture by this set of `coordinates`.
+    fn corners(
+        &self,
+        primitive: &Primitive,
+        coordinates: Option<u32>,
+    ) -> Option<Vec<(Vertex, Vec2)>> {
         let reader =
             primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|bytes| &bytes[..]));
         let points: Vec<_> = reader.read_positions()?.map(Vec3::from).collect();
@@ -188,11 +203,10 @@ impl Import<'_> {
         {
             *colour = own.into();
         }
-        if let Some((set, (_, texture))) = coordinates.zip(self.texture.as_ref()) {
-            for (colour, uv) in colours.iter_mut().zip(reader.read_tex_coords(set)?.into_f32()) {
-                *colour *= texture.at(uv.into());
-            }
-        }
+        let places: Vec<_> = match coordinates {
+            Some(set) => reader.read_tex_coords(set)?.into_f32().map(Vec2::from).collect(),
+            None => Vec::new(),
+        };
         let order: Vec<_> = match primitive.indices() {
             Some(_) => reader.read_indices()?.into_u32().map(|index| index as usize).collect(),
             None => (0..points.len()).collect(),
@@ -202,10 +216,10 @@ impl Import<'_> {
             let [a, b, c] =
                 [*points.get(triangle[0])?, *points.get(triangle[1])?, *points.get(triangle[2])?];
             let normal = |index: usize| normals.get(index).copied().unwrap_or((b - a).cross(c - a));
-            corners.extend(triangle.iter().map(|&index| Vertex {
-                at: points[index],
-                normal: normal(index),
-                colour: colours[index],
+            corners.extend(triangle.iter().map(|&index| {
+                let corner =
+                    Vertex { at: points[index], normal: normal(index), colour: colours[index] };
+                (corner, places.get(index).copied().unwrap_or_default())
             }));
         }
         Some(corners)
@@ -224,32 +238,16 @@ impl Import<'_> {
             }
         };
         let texture = Texture::decode(&bytes).ok_or(format!(
-            "its texture must be a PNG of at most {MAX_TEXTURE_SIDE} pixels a side"
+            "its texture must be a PNG of at most {} pixels a side",
+            texture::MAX_SIDE
         ))?;
         self.texture = Some((image.index(), texture));
         Ok(())
     }
 }
 
-impl Texture {
-    fn decode(bytes: &[u8]) -> Option<Self> {
-        let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info().ok()?;
-        let size = Some(UVec2::from(reader.info().size()))
-            .filter(|size| size.max_element() <= MAX_TEXTURE_SIDE)?;
-        let mut data = vec![0; reader.output_buffer_size()?];
-        let samples = reader.next_frame(&mut data).ok()?.color_type.samples();
-        let rgb =
-            |pixel: &[u8]| if samples < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-        Some(Self { size, pixels: data.chunks_exact(samples).map(rgb).collect() })
-    }
-
-    /// Linear. Beyond its edges it repeats.
-    fn at(&self, uv: Vec2) -> Vec3 {
-        let within = Vec2::select(uv.cmpeq(Vec2::ONE), uv, uv.rem_euclid(Vec2::ONE));
-        let pixel = (within * self.size.as_vec2()).as_uvec2().min(self.size - 1);
-        let srgb = self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
-        Vec3::from(srgb.map(|part| (f32::from(part) / 255.0).powf(2.2)))
-    }
+/// Whether these triangles leave no large opening, through which their backs would be seen.
+fn is_closed(corners: &[Vertex]) -> bool {
+    let areas = corners.as_chunks::<3>().0.iter().map(|[a, b, c]| (b.at - a.at).cross(c.at - a.at));
+    areas.clone().sum::<Vec3>().length() <= 0.02 * areas.map(Vec3::length).sum::<f32>()
 }

@@ -13,6 +13,7 @@ mod pack;
 mod problem;
 mod read;
 mod schema;
+mod texture;
 mod values;
 mod written;
 
