@@ -186,7 +186,7 @@ fn a_timed_run_prints_its_figures_and_nothing_else() {
     let output = screen.oddshift(arguments).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     let figures: serde_json::Map<_, _> = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(figures.len(), 4);
+    assert_eq!(figures.len(), 6);
     for name in ["frames", "fps_median", "frame_ms_p99", "first_frame_seconds"] {
         assert!(figures[name].as_f64().unwrap() > 0.0, "{name}");
     }
