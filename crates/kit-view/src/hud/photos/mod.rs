@@ -14,14 +14,26 @@ pub use self::{
 use super::{
     Phase,
     panel::{Sources, refresh, slot},
-    style::whole_window,
+    style::*,
 };
 use crate::photo::gallery::{Gallery, Size};
 
 pub fn plugin(app: &mut App) {
     let panels = (refresh::<Hints>, (refresh::<close_look::Sheet>, close_look::magnify).chain());
-    app.add_systems(PostUpdate, panels.in_set(Phase::Draw))
+    app.add_systems(Startup, rehearse)
+        .add_systems(PostUpdate, panels.in_set(Phase::Draw))
         .add_systems(PostUpdate, want_pictures.in_set(Phase::Note));
+}
+
+/// The first writing of each size takes milliseconds, which the first photo in hand must not cost.
+fn rehearse(mut commands: Commands) {
+    let words = || say("photo_caption");
+    let unseen = (Node { position_type: PositionType::Absolute, ..default() }, Visibility::Hidden);
+    commands.spawn(unseen).with_children(|ui| {
+        [11.0, 12.0, 13.0].into_iter().for_each(|size| _ = ui.spawn(text(words(), size, PAPER)));
+        [11.0, 15.0].into_iter().for_each(|size| _ = ui.spawn(bold(words(), size, PAPER)));
+        ui.spawn(icon(Icon::Image, 16.0, PAPER));
+    });
 }
 
 /// It covers all of the HUD that is laid out before it.
