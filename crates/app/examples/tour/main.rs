@@ -35,7 +35,7 @@ use crate::cast::Cast;
 /// Ticks for the host to move everyone and for the client to hear of it.
 const SETTLE_TICKS: usize = 40;
 /// Frames before the first picture, in which shaders compile.
-const WARM_UP: usize = 20;
+const WARM_UP: usize = 4;
 
 /// Saves a picture of every room of a level, and prints what each costs to draw.
 #[derive(Parser)]

@@ -20,6 +20,7 @@ use bevy::{
 
 use super::{
     Drawing, Watching,
+    doorways::{Doorway, WHOLE, cropped},
     lamps::Lamps,
     lens::{Flash, Lens},
     paint::{Kind, Lighting},
@@ -42,6 +43,8 @@ pub struct Canvas {
     /// The level has torches. Other levels are spared what they cost.
     pub is_dark: bool,
     pub strokes: Vec<Stroke>,
+    /// Those of the eye's room that can be seen through.
+    pub doorways: Vec<Doorway>,
     pub beams: Beams,
     pub lamps: Lamps,
     pub shadows: Vec<Shadow>,
@@ -61,19 +64,18 @@ pub struct Stroke {
     pub bounds: Aabb,
     pub lighting: Lighting,
     pub room: Option<usize>,
+    /// That is not the eye's room.
+    pub is_beyond: bool,
     /// Only this player sees it, so it is in no photo and casts no shadow.
     pub is_own: bool,
 }
 
-/// In the order in which they are drawn. Each of the solid ones hides some of those after it.
+/// In the order in which they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
-    /// What is in the eye's room.
     Contents,
-    /// That room's floor, walls and ceiling.
+    /// Floors, walls and ceilings, which the contents of their room hide some of.
     Shell,
-    ContentsBeyond,
-    ShellBeyond,
     Ink,
     Particles,
 }
@@ -92,8 +94,8 @@ pub struct Shadow {
 #[derive(Component, ExtractComponent, Clone, Default)]
 pub struct Picture {
     pub outlook: Outlook,
-    /// Places among the strokes.
-    pub order: Vec<u32>,
+    /// Places among the strokes, each with the part of clip space that it keeps to.
+    pub order: Vec<(u32, Rect)>,
 }
 
 /// It matches `paint.wgsl`.
@@ -130,19 +132,30 @@ impl Stroke {
             bounds: Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(1e6) },
             lighting: default(),
             room: None,
+            is_beyond: false,
             is_own: false,
         }
     }
 
-    fn rank(&self, eye: &Transform) -> (Layer, i32, Kind, FloatOrd) {
+    /// Solids go from near to far, and then ink from far to near.
+    fn rank(&self, eye: &Transform) -> (bool, bool, Layer, i32, Kind, FloatOrd) {
         let middle = Vec3::from(self.placing.transform_point3a(self.bounds.center));
         let offset = middle - eye.translation;
         if self.layer >= Layer::Ink {
-            return (self.layer, 0, self.kind, FloatOrd(offset.dot(*eye.back())));
+            return (true, false, self.layer, 0, self.kind, FloatOrd(offset.dot(*eye.back())));
         }
         // Each change of kind has a cost, so those at much the same distance go by kind.
-        (self.layer, offset.length().log2() as i32, self.kind, FloatOrd(offset.length()))
+        let band = (2.0 * offset.length().log2()) as i32;
+        (false, self.is_beyond, self.layer, band, self.kind, FloatOrd(offset.length()))
     }
+
+    fn is_within(&self, frustum: &Frustum) -> bool {
+        frustum.intersects_obb(&self.bounds, &self.placing, true, false)
+    }
+}
+
+fn frustum(clip_from_world: Mat4) -> Frustum {
+    Frustum(ViewFrustum::from_clip_from_world(&clip_from_world))
 }
 
 impl Canvas {
@@ -158,11 +171,19 @@ impl Canvas {
         })
     }
 
-    fn within(&self, clip_from_world: Mat4, is_wanted: impl Fn(&Stroke) -> bool) -> Vec<u32> {
-        let frustum = Frustum(ViewFrustum::from_clip_from_world(&clip_from_world));
-        let is_within = |it: &Stroke| frustum.intersects_obb(&it.bounds, &it.placing, true, false);
-        let strokes = (0..).zip(&self.strokes);
-        strokes.filter(|(_, it)| is_wanted(it) && is_within(it)).map(|(place, _)| place).collect()
+    /// What a camera sees, and in which part of its picture.
+    fn seen(&self, clip_from_world: Mat4, eye: &Transform, is_lens: bool) -> Vec<(u32, Rect)> {
+        let view = |area| (area, frustum(cropped(clip_from_world, area)));
+        let doorways = self.doorways.iter().filter_map(|it| it.in_picture(clip_from_world));
+        let (whole, doorways) = ([view(WHOLE)], Vec::from_iter(doorways.map(view)));
+        let strokes = (0..).zip(&self.strokes).filter(|(_, it)| !(is_lens && it.is_own));
+        let mut seen = Vec::from_iter(strokes.filter_map(|(place, stroke)| {
+            let views = if stroke.is_beyond { &doorways[..] } else { &whole[..] };
+            let views = views.iter().filter(|(_, frustum)| stroke.is_within(frustum));
+            Some((place, views.map(|(area, _)| *area).reduce(|a, b| a.union(b))?))
+        }));
+        seen.sort_by_cached_key(|(place, _): &(u32, Rect)| self.strokes[*place as usize].rank(eye));
+        seen
     }
 }
 
@@ -181,10 +202,9 @@ fn compose(
     for (mut picture, at, projection, flash, is_lens) in &mut cameras {
         let eye_from_world = at.to_matrix().inverse();
         let clip_from_world = projection.get_clip_from_view() * eye_from_world;
-        let mut order = canvas.within(clip_from_world, |stroke| !(is_lens && stroke.is_own));
-        order.sort_by_cached_key(|place| canvas.strokes[*place as usize].rank(at));
+        let order = canvas.seen(clip_from_world, at, is_lens);
         if !is_lens {
-            let strokes = order.iter().map(|place| &canvas.strokes[*place as usize]);
+            let strokes = order.iter().map(|(place, _)| &canvas.strokes[*place as usize]);
             let solids = strokes.filter(|stroke| stroke.indices != Stroke::WHOLE);
             let triangles = solids.clone().map(|stroke| stroke.indices.len() / 3).sum();
             *drawn = Drawn { strokes: solids.count(), triangles };
@@ -200,14 +220,17 @@ fn compose(
     }
 }
 
-fn find_casters(mut canvas: ResMut<Canvas>) {
-    for number in 0..canvas.shadows.len() {
-        let Shadow { clip_from_world, room, .. } = canvas.shadows[number];
-        canvas.shadows[number].casters = canvas.within(clip_from_world, |stroke| {
-            let is_in_the_way = room.is_none()
-                || stroke.room == room
-                    && matches!(stroke.layer, Layer::Contents | Layer::ContentsBeyond);
-            is_in_the_way && !stroke.is_own && matches!(stroke.kind, Kind::Plain | Kind::Patterned)
-        });
+fn find_casters(canvas: ResMut<Canvas>) {
+    let Canvas { strokes, shadows, .. } = canvas.into_inner();
+    for Shadow { clip_from_world, room, casters } in shadows {
+        let frustum = frustum(*clip_from_world);
+        let casts = |stroke: &Stroke| {
+            let is_in_the_way =
+                room.is_none() || stroke.room == *room && stroke.layer == Layer::Contents;
+            let is_solid = matches!(stroke.kind, Kind::Plain | Kind::Patterned);
+            is_in_the_way && is_solid && !stroke.is_own && stroke.is_within(&frustum)
+        };
+        *casters =
+            (0..).zip(&*strokes).filter(|(_, it)| casts(it)).map(|(place, _)| place).collect();
     }
 }

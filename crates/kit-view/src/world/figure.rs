@@ -26,8 +26,9 @@ use super::{
     patterns::scatter,
     piece::{Home, Piece, Pieces},
     rig::{Bone, Stance},
+    sketch::Detail,
 };
-use crate::{Eye, Talking, threat::Threat};
+use crate::{Eye, Quality, Talking, threat::Threat};
 
 /// Players walk through each other. One this near the eye is hidden, not seen from within.
 const OVERLAP: f32 = 0.45;
@@ -79,9 +80,12 @@ struct Limb {
 fn muster(
     watching: Watching,
     drawn: Query<(Entity, &Piece, Option<&Figure>), With<Limb>>,
+    quality: Res<Quality>,
     mut pieces: Pieces,
 ) {
     let Some((_, scene, me)) = watching.view() else { return };
+    // Faces are seen from close by, where eyes would show their corners.
+    let detail = if *quality == Quality::High { Detail::InHand } else { Detail::Near };
     let players = scene.players().map(|(id, _)| id).filter(|id| *id != me);
     let present: BTreeSet<_> = players.chain(scene.npcs().map(|(id, _)| id)).collect();
     let scales: BTreeMap<_, _> =
@@ -92,8 +96,10 @@ fn muster(
     }
     for &id in present.iter().filter(|id| !scales.contains_key(id)) {
         let outfit = match (scene.get::<Player>(id), scene.npc_kind(id)) {
-            (Some(player), _) => Outfit::of_player(scene.content, player, scene.level.torches),
-            (_, Some(kind)) => Outfit::of_npc(scene.content, kind),
+            (Some(player), _) => {
+                Outfit::of_player(scene.content, player, scene.level.torches, detail)
+            }
+            (_, Some(kind)) => Outfit::of_npc(scene.content, kind, detail),
             _ => continue,
         };
         for (form, bone, worn) in outfit.parts {

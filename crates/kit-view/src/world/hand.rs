@@ -13,7 +13,7 @@ use super::{
     piece::{Home, Piece, Pieces},
     sketch::{Detail, Form},
 };
-use crate::{Eye, hud::Covered};
+use crate::{Eye, Quality, hud::Covered};
 
 const SHRUNK: f32 = 0.16;
 /// Where it is before the eye, in metres at full size.
@@ -71,18 +71,24 @@ struct Hand {
 #[derive(Component)]
 struct OwnTorch;
 
-fn add(watching: Watching, hands: Query<(), With<Hand>>, mut pieces: Pieces) {
+fn add(
+    watching: Watching,
+    quality: Res<Quality>,
+    hands: Query<(), With<Hand>>,
+    mut pieces: Pieces,
+) {
+    let detail = Detail::in_hand(*quality);
     if let Some((_, scene, me)) = watching.view().filter(|_| hands.is_empty())
         && let Some(player) = scene.get::<Player>(me)
         && let Some(model) = scene.content.models.get("crew_own_hand")
     {
-        let form = Form::of(model, Livery::of(player), Detail::InHand);
+        let form = Form::of(model, Livery::of(player), detail);
         pieces.spawn(&form, Home::Eye, None).insert((Hand::default(), Grip(me)));
         if let Some(model) =
             scene.content.models.get("crew_own_torch").filter(|_| scene.level.torches)
         {
             pieces
-                .spawn(&Form::of(model, Livery::of(player), Detail::InHand), Home::Eye, None)
+                .spawn(&Form::of(model, Livery::of(player), detail), Home::Eye, None)
                 .insert(OwnTorch);
         }
     }

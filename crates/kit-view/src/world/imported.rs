@@ -11,7 +11,7 @@ impl Sketch {
         let (cell, ways) = match self.detail {
             Detail::Distant => (0.05, 1.5),
             Detail::Far => (0.022, 2.0),
-            Detail::Near | Detail::InHand => (0.0002, 64.0),
+            _ => (0.0002, 64.0),
         };
         let cell = cell / self.place.scale.max_element();
         let (mut places, mut vertices) = (HashMap::new(), HashMap::new());

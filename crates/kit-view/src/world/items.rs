@@ -18,6 +18,7 @@ use super::{
     prints,
     sketch::{Detail, Form},
 };
+use crate::Quality;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (add.in_set(Step::Cast), place.in_set(Step::Carry)));
@@ -35,7 +36,12 @@ fn label<'w>(scene: &Scene<'w>, item: Id) -> &'w str {
     scene.get::<Label>(item).map_or("", |label| &label.0)
 }
 
-fn add(watching: Watching, drawn: Query<(Entity, &Piece, &DrawnItem)>, mut pieces: Pieces) {
+fn add(
+    watching: Watching,
+    quality: Res<Quality>,
+    drawn: Query<(Entity, &Piece, &DrawnItem)>,
+    mut pieces: Pieces,
+) {
     let Some((_, scene, _)) = watching.view() else { return };
     let mut kept = BTreeSet::new();
     for (entity, piece, DrawnItem(drawn_with)) in &drawn {
@@ -53,7 +59,11 @@ fn add(watching: Watching, drawn: Query<(Entity, &Piece, &DrawnItem)>, mut piece
         {
             let livery = Livery { label: label(&scene, id), crew: None };
             pieces
-                .spawn(&Form::of(&kind.model, livery, Detail::InHand), Home::Roaming, Some(id))
+                .spawn(
+                    &Form::of(&kind.model, livery, Detail::in_hand(*quality)),
+                    Home::Roaming,
+                    Some(id),
+                )
                 .insert(DrawnItem(livery.label.into()));
         }
     }

@@ -33,21 +33,15 @@ impl Lettered {
 
 fn letter(
     watching: Watching,
-    mut lettered: Query<(&mut Lettered, &Piece)>,
+    mut lettered: Query<(&mut Lettered, &mut Piece)>,
     mut meshes: ResMut<Assets<Mesh>>,
-) -> Result {
-    let Some((_, scene, _)) = watching.view() else { return Ok(()) };
-    for (mut lettered, piece) in &mut lettered {
+) {
+    let Some((_, scene, _)) = watching.view() else { return };
+    for (mut lettered, mut piece) in &mut lettered {
         let label = piece.of.and_then(|id| scene.get::<Label>(id)).map_or("", |label| &label.0);
-        if let Some(handle) =
-            piece.ink.as_ref().filter(|_| lettered.label.as_deref() != Some(label))
-        {
-            match lettered.form(label).ink.mesh() {
-                Some(mesh) => meshes.insert(handle, mesh)?,
-                None => _ = meshes.remove(handle),
-            }
+        if lettered.label.as_deref() != Some(label) {
+            piece.ink = lettered.form(label).ink.mesh().map(|mesh| meshes.add(mesh));
             lettered.label = Some(label.into());
         }
     }
-    Ok(())
 }

@@ -8,6 +8,7 @@
 mod bake;
 mod board;
 mod canvas;
+mod doorways;
 mod eye;
 mod figure;
 mod gesture;

@@ -178,12 +178,7 @@ fn show(
             lighting.tint *= if scene.level.torches { 0.4 } else { 1.0 };
         }
         lighting.tint = lighting.tint.lerp(FLASH, piece.flash * watching.flashing());
-        let layer = match (room == sight.room, is_shell) {
-            (true, false) => Layer::Contents,
-            (true, true) => Layer::Shell,
-            (false, false) => Layer::ContentsBeyond,
-            (false, true) => Layer::ShellBeyond,
-        };
+        let layer = if is_shell { Layer::Shell } else { Layer::Contents };
         let placing = at.compute_affine();
         let stroke = |mesh: &Handle<Mesh>, kind| Stroke {
             layer: if kind == Kind::Ink { Layer::Ink } else { layer },
@@ -191,6 +186,7 @@ fn show(
             bounds: piece.bounds,
             lighting,
             room: Some(room),
+            is_beyond: room != sight.room,
             is_own: is_guide || piece.home == Home::Eye || kind == Kind::Outline,
             ..Stroke::anywhere(mesh, kind, paints.of(kind))
         };

@@ -1,5 +1,7 @@
 //! Builds all that is fixed in a level when its stage opens, and clears the picture when it closes.
 
+use std::collections::BTreeMap;
+
 use bevy::{math::bounding::BoundingVolume, prelude::*};
 use oddshift_kit::{
     Id, Scene,
@@ -30,6 +32,9 @@ const BULKY: f32 = 0.24;
 /// Only the largest few parts of a group cast shadows, which bounds the time that baking takes.
 const MOST_BLOCKERS: usize = 4;
 
+/// A model wider than this is drawn in stretches of it, in metres, each as fine as its own distance asks.
+const STRETCH: f32 = 3.5;
+
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, restage.in_set(Step::Stage));
 }
@@ -59,8 +64,8 @@ struct Fitting<'a> {
     thing: Option<(Id, &'a Thing)>,
     group: usize,
     home: Home,
-    /// In the level's space if it is baked, and otherwise in the group's own.
-    form: Form,
+    /// By stretch. They are in the level's space if it is baked, and otherwise in the group's own.
+    forms: BTreeMap<[i32; 3], Form>,
 }
 
 struct BuiltRoom<'a> {
@@ -120,16 +125,15 @@ fn build<'a>(scene: &Scene<'a>, room: usize) -> BuiltRoom<'a> {
                 (None, Some(_)) => Home::Room(room),
                 (None, None) => Home::Baked(room),
             };
-            let mut fitting = Fitting { placed, thing, group, home, form: default() };
+            let mut fitting = Fitting { placed, thing, group, home, forms: default() };
             fitting.shape(&mut light);
             fittings.push(fitting);
         }
     }
 
     shell.par_iter_mut().for_each(|form| light.bake(form, Receiver::Shell));
-    for fitting in fittings.iter_mut().filter(|fitting| fitting.home == Home::Baked(room)) {
-        light.bake(&mut fitting.form, Receiver::Model);
-    }
+    let baked = fittings.iter_mut().filter(|fitting| fitting.home == Home::Baked(room));
+    baked.flat_map(|it| it.forms.values_mut()).for_each(|form| light.bake(form, Receiver::Model));
     BuiltRoom { light, shell, fittings }
 }
 
@@ -161,14 +165,28 @@ impl Fitting<'_> {
             .is_none_or(|(_, thing)| matches!(thing.shown[self.group], Condition::Always(true)))
     }
 
-    /// Makes its form, and adds its lights and shadows to the room's if it is always there.
+    fn stretch_of(&self, part: &Part) -> [i32; 3] {
+        let model = &self.placed.model;
+        let middle = match &part.shape {
+            Shape::Pipe { through, .. } => through.iter().sum::<Vec3>() / through.len() as f32,
+            _ => Vec3::ZERO,
+        };
+        let at = model.groups[self.group].origin * part.transform * middle - model.centre;
+        // Lettering stays in one form, so that later marks still cover earlier ones.
+        let is_parted = !matches!(part.shape, Shape::Text { .. })
+            && model.half_size.max_element() > STRETCH / 2.0;
+        if is_parted { (at / STRETCH + 0.5).floor().as_ivec3().into() } else { [0; 3] }
+    }
+
+    /// Makes its forms, and adds its lights and shadows to the room's if it is always there.
     fn shape(&mut self, light: &mut RoomLight) {
-        let (mut form, mut blockers) = (Form::default(), Vec::new());
+        let (mut forms, mut blockers) = (BTreeMap::<_, Form>::new(), Vec::new());
         for part in self.placed.model.groups[self.group]
             .parts
             .iter()
             .filter(|part| !self.awaits_label(part))
         {
+            let form = forms.entry(self.stretch_of(part)).or_default();
             let first = form.solid.vertices.len();
             form.part(part, self.split().0, self.livery());
             match part.shape {
@@ -193,16 +211,15 @@ impl Fitting<'_> {
         });
         blockers.sort_by(|a, b| b.visible_area().total_cmp(&a.visible_area()));
         light.blockers.extend(blockers.into_iter().take(MOST_BLOCKERS));
-        self.form = form;
+        self.forms = forms;
     }
 
     fn spawn(&self, pieces: &mut Pieces) {
         let (group, id) = (&self.placed.model.groups[self.group], self.thing.map(|(id, _)| id));
         let at = self.split().1;
-        let mut piece = pieces.spawn(&self.form, self.home, id);
-        piece.insert(at);
-        if self.group > 0 {
-            piece.insert(Mounted::new(self.group, group.motion, at, Transform::IDENTITY));
+        let mounted = Mounted::new(self.group, group.motion, at, Transform::IDENTITY);
+        for form in self.forms.values() {
+            pieces.spawn(form, self.home, id).insert(at).insert_if(mounted, || self.group > 0);
         }
 
         group.parts.iter().for_each(|part| self.spawn_live(part, pieces));

@@ -200,7 +200,7 @@ impl Sketch {
         match self.detail {
             Detail::Distant => 5.0 * FACET,
             Detail::Far => 2.5 * FACET,
-            Detail::Near | Detail::InHand => FACET,
+            _ => FACET,
         }
     }
 
@@ -209,6 +209,7 @@ impl Sketch {
             Detail::Distant => (5.5, 2.0),
             Detail::Far => (7.5, 2.0),
             Detail::Near => (14.0, 3.0),
+            Detail::Close => (21.0, 4.0),
             Detail::InHand => (32.0, 5.0),
         };
         ((radius * self.place.scale.x).sqrt() * density + 1.0).clamp(fewest, 16.0) as usize * 2

@@ -21,6 +21,8 @@ const WALL_GRID: f32 = 0.6;
 /// A floor, wall or ceiling is cut into tiles of at most this side. One that is out of view is left
 /// out, and one that is far off has a coarser grid.
 const TILE: f32 = 3.6;
+/// How many times coarser, by [`Detail::COARSE`].
+const COARSER: [f32; 2] = [2.1, 3.0];
 /// How far a coarse tile laps its neighbours, whose vertices it does not share, so that no crack shows.
 const LAP: f32 = 0.004;
 
@@ -101,9 +103,9 @@ fn spans(stops: &[f32]) -> Vec<[f32; 2]> {
 /// Where the vertices of a tile are, along one side.
 fn grid([from, to]: [f32; 2], step: f32, detail: Detail) -> Vec<f32> {
     match detail {
-        Detail::Distant => cuts(&[from - 2.0 * LAP, to + 2.0 * LAP], 3.0 * step),
-        Detail::Far => cuts(&[from - LAP, to + LAP], 2.1 * step),
-        Detail::Near | Detail::InHand => cuts(&[from, to], step),
+        Detail::Distant => cuts(&[from - 2.0 * LAP, to + 2.0 * LAP], COARSER[1] * step),
+        Detail::Far => cuts(&[from - LAP, to + LAP], COARSER[0] * step),
+        _ => cuts(&[from, to], step),
     }
 }
 

@@ -8,7 +8,7 @@ use oddshift_kit::{
     turn::Turn,
 };
 
-use super::{Step, Watching, scenery::Staged, sketch::Sketch};
+use super::{Step, Watching, canvas::Canvas, doorways::Doorway, scenery::Staged, sketch::Sketch};
 use crate::Eye;
 
 /// How long a door counts as open after it has shut, while its leaf eases home.
@@ -112,7 +112,7 @@ fn look_around(
     watching: Watching,
     eye: Single<&Transform, With<Eye>>,
     mut staged: ResMut<Staged>,
-    mut sight: ResMut<Sight>,
+    (mut sight, mut canvas): (ResMut<Sight>, ResMut<Canvas>),
 ) {
     let Some((client, scene, _)) = watching.view() else { return };
     let (level, now) = (scene.level, watching.seconds());
@@ -126,6 +126,8 @@ fn look_around(
     }
     let room = level.room_at(eye.translation).unwrap_or(sight.room.min(level.rooms.len() - 1));
     *sight = Sight::new(eye.translation, room, level.rooms.len(), &open);
+    let ways_out = open.into_iter().filter(|door| door.beyond(room).is_some());
+    canvas.doorways = ways_out.map(Doorway::of).collect();
 }
 
 #[cfg(test)]

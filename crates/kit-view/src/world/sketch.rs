@@ -9,6 +9,7 @@ use bevy::{
 use oddshift_kit::{content::Pattern, level::Finish};
 
 use super::patterns;
+use crate::Quality;
 
 /// In the order of their ids, which is how a mesh packs them. It matches `paint.wgsl`.
 pub const ATTRIBUTES: [MeshVertexAttribute; 6] = [
@@ -67,6 +68,8 @@ pub enum Detail {
     Far,
     #[default]
     Near,
+    /// In the hand, on Low.
+    Close,
     InHand,
 }
 
@@ -81,6 +84,10 @@ pub struct Form {
 
 impl Detail {
     pub const COARSE: [Self; 2] = [Self::Far, Self::Distant];
+
+    pub fn in_hand(quality: Quality) -> Self {
+        if quality == Quality::Low { Self::Close } else { Self::InHand }
+    }
 }
 
 pub fn linear(srgb: [u8; 3]) -> Vec3 {
@@ -198,7 +205,7 @@ impl Sketch {
             Vec::from_iter(each().map(|v| v.baked.to_array())).into(),
             VertexAttributeValues::Float32x3(each().map(|v| v.parted.to_array()).collect()),
         ];
-        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
+        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD);
         for (attribute, values) in ATTRIBUTES.into_iter().zip(values) {
             mesh.insert_attribute(attribute, values);
         }

@@ -58,7 +58,7 @@ fn overlay(
 ) {
     let (target, &UiCameraView(hud)) = camera.into_inner();
     let phase = world.get::<ExtractedView>(hud).and_then(|it| phases.get(&it.retained_view_entity));
-    if let Some(phase) = phase.filter(|phase| !phase.items.is_empty())
+    if let Some(phase) = phase.filter(|phase| !phase.items.is_empty() && target.needs_present())
         && let Some(window) = target.out_texture_color_attachment(None)
     {
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {

@@ -131,9 +131,10 @@ fn clearance(map: i32, spot: Spot, outside: f32) -> f32 {
     return mix(outside, clear / 9.0, within);
 }
 
-// The direct light of the room's lamps. It matches `bake.rs`, whose shadows serve where there is no map.
-fn lamplight(spot: Spot, baked_clearance: f32) -> f32 {
-    var sum = 0.0;
+// The direct light of the room's lamps, and how much more there would be with no shadows.
+// It matches `bake.rs`, whose shadows serve where there is no map.
+fn lamplight(spot: Spot, baked_clearance: f32) -> vec2<f32> {
+    var sum = vec2(0.0);
     for (var index = i32(spot.state.z); index < i32(spot.state.w); index++) {
         let lamp = lights.lamps[index];
         let offset = lamp.xyz - spot.at;
@@ -148,7 +149,7 @@ fn lamplight(spot: Spot, baked_clearance: f32) -> f32 {
         if fract(lamp.w) > 0.0 && light > 0.004 {
             clear = mix(clear, 0.08 + 0.92 * clearance(i32(lamp.w), spot, clear), fract(lamp.w));
         }
-        sum += light * clear;
+        sum += light * vec2(clear, 1.0 - clear);
     }
     return sum;
 }
@@ -162,7 +163,9 @@ fn share_of_lamps(spot: Spot, facing: f32) -> f32 {
 #ifdef SHADOWED
     if spot.state.w > spot.state.z {
         let direct = lamplight(spot, select(spot.parted.z, 1.0, is_loose));
-        return select(spot.parted.x + spot.parted.y * direct, loose * (0.7 + 0.45 * min(direct, 1.0)), is_loose);
+        // A shadow takes some of the light that fills the room too, or daylight would wash it out.
+        let fixed = spot.parted.x * (1.0 - 0.35 * saturate(direct.y)) + spot.parted.y * direct.x;
+        return select(fixed, loose * (0.7 + 0.35 * min(direct.x, 1.0)), is_loose);
     }
 #endif
     return select(spot.baked.a, loose, is_loose);
@@ -210,6 +213,10 @@ fn light(spot: Spot) -> Lit {
     light = light * outlook.lift / (1.0 + (outlook.lift - 1.0) * saturate(light));
 
     var colour = mix(spot.colour.rgb * light, HAZE, min(distance * 0.014, 0.5));
+#ifdef SHADOWED
+    // What is only lit stays too dim for much bloom.
+    colour = min(colour, vec3(0.92));
+#endif
     var torch = spot.colour.rgb * TORCH * spot.tint.a;
     if spot.surface.w > 0.5 {
         colour = spot.colour.rgb * select(vec3(1.0), spot.tint.rgb * 2.2, spot.surface.w > 1.5);

@@ -19,12 +19,16 @@ use bevy::{
 use super::{
     super::{
         canvas::{Canvas, Picture, Stroke},
+        doorways::WHOLE,
         eye::VOID,
     },
     direct::is_direct,
     pipelines::{Brushes, Layouts, ShadowBrush},
     uploads::Uploads,
 };
+
+/// A software renderer sets up a pass's triangles on one thread, while others shade the pass before.
+const DIRECT_PASSES: usize = 3;
 
 pub fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -106,8 +110,13 @@ pub fn paint(
     let offset = easel.uploads.camera_offsets.get(&view.entity());
     let Some((lights, offset)) = easel.uploads.for_cameras.as_ref().zip(offset) else { return };
     let ((picture, brushes, camera), (target, depth, corner)) = view.into_inner();
-    // A software renderer sets up a pass's triangles on one thread, while others shade the pass before.
-    let passes = if is_direct(camera) { 3 } else { 1 };
+    // While a window is being resized, it can be a frame ahead of the camera.
+    let window = target.out_texture().map(|view| view.texture().size());
+    if is_direct(camera) && window != Some(depth.texture.size()) {
+        return;
+    }
+    let passes = if is_direct(camera) { DIRECT_PASSES } else { 1 };
+    let size = corner.map(|corner| corner.0).or(camera.physical_target_size).unwrap_or_default();
     for batch in picture.order.chunks(picture.order.len().div_ceil(passes).max(1)) {
         let colour = match is_direct(camera) {
             true => target.out_texture_color_attachment(Some(VOID.into())),
@@ -119,11 +128,16 @@ pub fn paint(
             depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
             ..default()
         });
-        if let Some(size) = corner {
-            pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
-        }
+        pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_bind_group(0, lights, &[*offset]);
-        for &place in batch {
+        let mut kept_to = WHOLE;
+        for &(place, area) in batch {
+            if std::mem::replace(&mut kept_to, area) != area {
+                let pixel = |x: f32, y: f32| (vec2(x, -y) * 0.5 + 0.5) * size.as_vec2();
+                let first = pixel(area.min.x, area.max.y).as_uvec2();
+                let span = pixel(area.max.x, area.min.y).ceil().as_uvec2() - first;
+                pass.set_scissor_rect(first.x, first.y, span.x, span.y);
+            }
             let Stroke { kind, picture, .. } = easel.stroke(place);
             if layouts.picture(*kind).is_some() {
                 let Some(picture) = easel.uploads.pictures.get(picture) else { continue };
