@@ -17,12 +17,30 @@ pub(super) const VARIABLES: RangeInclusive<usize> = 2..=6;
 /// in any one variable can lead from any age to any other.
 pub(super) const STEP: i32 = 2;
 
+/// With this and [`VARIABLES`], a formula can come to only some thousands of ages, whoever wrote it.
+const MAX_WEIGHT: u32 = 100;
+
 /// A sum, such as `2*(a - b) + c + 31`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Written")]
 pub struct Formula {
     text: String,
     weights: BTreeMap<char, i32>,
     constant: i32,
+}
+
+/// A saved formula is read again from its text, so that it keeps to the same limits.
+#[derive(Deserialize)]
+struct Written {
+    text: String,
+}
+
+impl TryFrom<Written> for Formula {
+    type Error = &'static str;
+
+    fn try_from(Written { text }: Written) -> Result<Self, Self::Error> {
+        Self::read(&text).ok_or("it is not a formula")
+    }
 }
 
 impl Formula {
@@ -76,11 +94,9 @@ impl Formula {
                 _ => constant = constant.checked_add(factor.checked_mul(term.parse().ok()?)?)?,
             }
         }
-        (factors.len() == 1 && !weights.is_empty()).then(|| Self {
-            text: text.into(),
-            weights,
-            constant,
-        })
+        let is_modest = weights.values().all(|weight| weight.unsigned_abs() <= MAX_WEIGHT);
+        (factors.len() == 1 && (1..=*VARIABLES.end()).contains(&weights.len()) && is_modest)
+            .then(|| Self { text: text.into(), weights, constant })
     }
 
     pub fn text(&self) -> &str {
@@ -149,9 +165,20 @@ mod tests {
 
     #[test]
     fn what_is_no_formula_is_not_read_as_one() {
-        for text in
-            ["", "41", "a = 7", "The hall clock", "a +", "(a", "a)", "a*b", "é", "9999999999*a"]
-        {
+        for text in [
+            "",
+            "41",
+            "a = 7",
+            "The hall clock",
+            "a +",
+            "(a",
+            "a)",
+            "a*b",
+            "é",
+            "9999999999*a",
+            "101*a",
+            "a+b+c+d+e+f+g",
+        ] {
             assert_eq!(Formula::read(text), None, "{text}");
         }
     }

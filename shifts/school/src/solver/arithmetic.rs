@@ -2,12 +2,18 @@
 
 use std::{iter::Peekable, str::Chars};
 
+/// Each bracket and root is a call deeper, and the text comes from the host.
+const MAX_BYTES: usize = 256;
+
 pub fn number(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| value(text, &[]))
 }
 
 /// With each of `letters` standing for its number.
 pub fn value(text: &str, letters: &[(char, f64)]) -> Option<f64> {
+    if text.len() > MAX_BYTES {
+        return None;
+    }
     let mut reader = Reader { rest: text.chars().peekable(), letters };
     reader.sum().filter(|_| reader.peek().is_none())
 }
@@ -87,7 +93,7 @@ mod tests {
         {
             assert_eq!(value(text, &[('x', 3.0)]), Some(wanted), "{text}");
         }
-        for nonsense in ["", "y", "3 +", "(1", "14:00"] {
+        for nonsense in ["", "y", "3 +", "(1", "14:00", &"(".repeat(60_000)] {
             assert_eq!(value(nonsense, &[('x', 3.0)]), None, "{nonsense}");
         }
     }
