@@ -52,7 +52,9 @@ impl Office {
 
 impl Saved for Office {
     fn restore(self, fresh: Option<&Self>, remap: &Remap) -> Option<Self> {
-        Some(Self { shift: remap.levels.get(self.shift).unwrap_or(fresh?.shift), ..self })
+        // A host that hands over could name any number.
+        let bots = self.bots.into_iter().take(BOT_NAMES.len()).collect();
+        Some(Self { bots, shift: remap.levels.get(self.shift).unwrap_or(fresh?.shift), ..self })
     }
 }
 

@@ -8,6 +8,7 @@ use oddshift_kit::{
     clock::{Tick, ticks},
     link::{Conditions, Ending, PeerKey},
     save::{Checkpoint, ResumeError},
+    vet::contained,
 };
 
 use crate::{EventLog, Home, Hosting, Lobby, Network, Pace, note::Note};
@@ -138,7 +139,9 @@ impl Session {
         self.temp.content.clone_from(client.content());
         for note in client.take_notes().iter().filter_map(|note| Note::read(note)) {
             match note {
-                Note::Ticket(ticket) if self.hosting.is_none() => self.ticket = Some(ticket),
+                Note::Ticket(ticket) if self.hosting.is_none() && self.may_follow(&ticket) => {
+                    self.ticket = Some(ticket)
+                }
                 Note::TakeOver(checkpoint) => {
                     self.standby = self.prepare(&checkpoint);
                     let ticket = self.standby.as_ref().and_then(Lobby::ticket);
@@ -243,13 +246,20 @@ impl Session {
 
     /// Opens a lobby from a quitting host's checkpoint.
     fn prepare(&self, checkpoint: &Checkpoint) -> Option<Lobby> {
-        let mut lobby = Lobby::resume(self.temp.content.clone(), checkpoint).ok()?;
+        let mut lobby = contained(|| Lobby::resume(self.temp.content.clone(), checkpoint))?.ok()?;
         lobby.open(self.temp.network.listen_like(self.ticket.as_ref()?, &self.temp.who.name)?);
         Some(lobby)
     }
 
+    fn may_follow(&self, next: &str) -> bool {
+        self.ticket.as_ref().is_none_or(|own| self.temp.network.may_follow(own, next))
+    }
+
     /// Goes where the game has gone, which may be here.
     fn follow(&mut self, ticket: String, client: &Client) -> Connection {
+        if !self.may_follow(&ticket) {
+            return Connection::Ended(Ending::Garbled);
+        }
         if let Some(mut lobby) =
             self.standby.take().filter(|lobby| lobby.ticket().as_ref() == Some(&ticket))
         {

@@ -157,6 +157,20 @@ impl Scene<'_> {
         }
     }
 
+    /// Whether all that a job names is here, and all that it answers has happened.
+    pub(crate) fn knows(&self, job: Job) -> bool {
+        match job {
+            Job::Objective(index) => usize::from(index) < self.level.script.objectives.len(),
+            Job::Answer(id, tick) => tick <= self.now && self.position(id).is_some(),
+            Job::Revive(id)
+            | Job::Repair(id)
+            | Job::Hold(id)
+            | Job::Recover(id)
+            | Job::Fight(id)
+            | Job::Flee(id) => self.position(id).is_some(),
+        }
+    }
+
     /// What a teammate on this job is doing, in a few words.
     pub fn job_words(&self, job: Job) -> String {
         let (key, about) = match job {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(
     Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-#[component(immutable, on_add = index, on_remove = unindex)]
+#[component(immutable, on_insert = index, on_discard = unindex)]
 pub struct Id(pub u32);
 
 impl fmt::Display for Id {

@@ -7,6 +7,8 @@ use crate::{Id, clock::Tick, lease::Lease};
 
 /// How many each player has, besides the hand.
 pub const POCKETS: u8 = 3;
+/// In a level that has so many, a new item takes the place of the oldest of its kind that lies loose.
+pub const MAX_ITEMS: usize = 4096;
 
 /// Something that can be carried.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

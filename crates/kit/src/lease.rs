@@ -73,11 +73,15 @@ impl Lease {
                 Owned { by, since, let_go: true }
             }
             (Owned { by, since, let_go: true }, Tick)
-                if now - since >= ticks(*rules.minimum_ownership) =>
+                if now.saturating_sub(since) >= ticks(*rules.minimum_ownership) =>
             {
                 Releasing { by, since: now }
             }
-            (Releasing { since, .. }, Tick) if now - since >= ticks(*rules.lockout) => Idle,
+            (Releasing { since, .. }, Tick)
+                if now.saturating_sub(since) >= ticks(*rules.lockout) =>
+            {
+                Idle
+            }
             _ => self,
         }
     }

@@ -80,14 +80,21 @@ pub struct Presence {
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Told(pub Option<(Refusal, Tick)>);
 
+/// A name without what cannot be seen in it, so that nobody passes for another by adding that.
+pub(crate) fn as_seen(name: &str) -> String {
+    // Unicode's default ignorable code points, and the blank Braille pattern.
+    let is_unseen = |c| matches!(u32::from(c), 0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x2800 | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0 | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff);
+    name.replace(is_unseen, "").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// The name without the space around it, or why it cannot be one.
 pub fn valid_name(name: &str) -> Result<String, String> {
     let name = name.trim();
-    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS {
+    if as_seen(name).is_empty() || name.chars().count() > MAX_NAME_CHARS {
         Err(format!("a name needs 1 to {MAX_NAME_CHARS} characters"))
     } else if name.chars().any(char::is_control) {
         Err("a name cannot hold control characters".into())
-    } else if name == crate::journal::DIRECTOR {
+    } else if as_seen(name) == crate::journal::DIRECTOR {
         Err(format!("the name `{name}` is the fault director's"))
     } else {
         Ok(name.into())

@@ -11,6 +11,9 @@ use crate::{
     journal::{DIRECTOR, Entry, Event},
 };
 
+/// Someone could join under one name after another.
+const MAX_CREDITED: usize = 256;
+
 /// Sits on the stage from the end of a shift until the next one starts.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -75,7 +78,7 @@ impl Report {
             }
             Event::Shift { state, .. } => {
                 self.won = *state == "won";
-                self.seconds = seconds(entry.tick - self.started);
+                self.seconds = seconds(entry.tick.saturating_sub(self.started));
             }
             Event::Fault { state: "broken", .. } => self.faults += 1,
             Event::Fault { state: "repaired", by, .. } => {
@@ -99,7 +102,7 @@ impl Report {
     }
 
     fn credit(&mut self, by: &str, change: impl FnOnce(&mut Record)) {
-        if by != DIRECTOR {
+        if by != DIRECTOR && (self.crew.len() < MAX_CREDITED || self.crew.contains_key(by)) {
             change(self.crew.entry(by.into()).or_default());
         }
     }

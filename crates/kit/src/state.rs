@@ -1,7 +1,6 @@
 //! The kit's shared state, each piece registered once, and how it carries over to changed content.
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
 
 use crate::{
     Id,
@@ -20,7 +19,7 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.replicate::<Id>()
+    crate::mirror::register::<Id>(app)
         .shared::<Stage>("stage")
         .shared::<Signals>("signals")
         .shared::<Meters>("meters")
@@ -44,12 +43,12 @@ pub(crate) fn plugin(app: &mut App) {
         .saved::<Body>("body")
         .saved::<Transform>("transform")
         // What belongs to a connection, or to a moment.
-        .replicate::<Presence>()
-        .replicate::<Told>()
-        .replicate::<Struck>()
-        .replicate::<Swung>()
-        .replicate::<Calling>()
-        .replicate::<Errand>();
+        .sent::<Presence>()
+        .sent::<Told>()
+        .sent::<Struck>()
+        .sent::<Swung>()
+        .sent::<Calling>()
+        .sent::<Errand>();
 }
 
 impl Saved for Notice {}

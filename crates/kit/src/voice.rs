@@ -51,7 +51,11 @@ impl Intercom {
 
     /// The frames that have arrived, each with its speaker, in no sure order.
     pub fn listen(&self) -> Vec<(Id, Frame)> {
-        self.0.receive().iter().filter_map(|message| wire::frames(message)).flatten().collect()
+        self.0
+            .receive()
+            .iter()
+            .flat_map(|message| wire::frames(message).map_while(Result::ok))
+            .collect()
     }
 }
 

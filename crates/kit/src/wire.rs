@@ -16,7 +16,7 @@ use crate::{
     content::Loaded,
     id::Index,
     input::{Input, PackedLook},
-    link::{Bytes, Lane, Link},
+    link::{Bytes, Ending, Lane, Link, MAX_DATAGRAM_BYTES, MAX_REQUEST_BYTES},
     movement::Body,
     photo::{Edit, courier::Parcel},
     readout::Reading,
@@ -106,19 +106,18 @@ impl From<Body> for ExactBody {
 }
 
 impl ExactBody {
-    /// `own` supplies what follows from the input alone. None if a number is not finite.
-    pub fn over(&self, own: Body) -> Option<Body> {
+    /// `own` supplies what follows from the input alone.
+    pub fn over(&self, own: Body) -> Body {
         let (velocity, fatigue) =
             (self.velocity.unwrap_or_default(), self.fatigue.unwrap_or_default());
-        let body = Body {
+        Body {
             feet: self.feet,
             velocity,
             fatigue,
             airborne: self.airborne,
             winded: self.winded,
             ..own
-        };
-        (self.feet.is_finite() && velocity.is_finite() && fatigue.is_finite()).then_some(body)
+        }
     }
 }
 
@@ -167,7 +166,7 @@ impl Pose {
 /// Gathers a tick's frames into as few messages as the link allows.
 #[derive(Default)]
 pub(crate) struct Outbox {
-    reliable: Vec<u8>,
+    reliable: Vec<Vec<u8>>,
     unreliable: Vec<Vec<u8>>,
 }
 
@@ -176,36 +175,39 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 impl Outbox {
-    pub fn put(&mut self, link: &dyn Link, lane: Lane, frame: &impl Serialize) {
-        let (bytes, room) = (encode(frame), link.max_unreliable());
-        if lane == Lane::Reliable || bytes.len() > room {
-            return self.reliable.extend(bytes);
-        }
-        match self.unreliable.last_mut() {
+    /// An unreliable frame that is too large for a datagram goes reliably.
+    pub fn put(&mut self, lane: Lane, frame: &impl Serialize) {
+        let bytes = encode(frame);
+        let (messages, room) = match lane {
+            Lane::Unreliable if bytes.len() <= MAX_DATAGRAM_BYTES => {
+                (&mut self.unreliable, MAX_DATAGRAM_BYTES)
+            }
+            _ => (&mut self.reliable, MAX_REQUEST_BYTES),
+        };
+        match messages.last_mut() {
             Some(message) if message.len() + bytes.len() <= room => message.extend(bytes),
-            _ => self.unreliable.push(bytes),
+            _ => messages.push(bytes),
         }
     }
 
     pub fn flush(&mut self, link: &mut dyn Link) {
-        if !self.reliable.is_empty() {
-            link.send(Lane::Reliable, std::mem::take(&mut self.reliable).into());
-        }
-        for message in self.unreliable.drain(..) {
-            link.send(Lane::Unreliable, message.into());
-        }
+        self.reliable.drain(..).for_each(|message| link.send(Lane::Reliable, message.into()));
+        self.unreliable.drain(..).for_each(|message| link.send(Lane::Unreliable, message.into()));
     }
 }
 
-/// The frames of a message, or nothing if any of it cannot be read.
-pub(crate) fn frames<F: DeserializeOwned>(mut message: &[u8]) -> Option<Vec<F>> {
-    let mut frames = Vec::new();
-    while !message.is_empty() {
-        let (frame, rest) = postcard::take_from_bytes(message).ok()?;
-        frames.push(frame);
-        message = rest;
-    }
-    Some(frames)
+/// The frames of a message, up to the first that cannot be read.
+pub(crate) fn frames<F: DeserializeOwned>(
+    mut message: &[u8],
+) -> impl Iterator<Item = Result<F, Ending>> {
+    std::iter::from_fn(move || {
+        let rest = Some(std::mem::take(&mut message)).filter(|rest| !rest.is_empty())?;
+        let taken = postcard::take_from_bytes(rest).map_err(|_| Ending::Garbled);
+        Some(taken.map(|(frame, rest)| {
+            message = rest;
+            frame
+        }))
+    })
 }
 
 pub(crate) fn lane(channel: Channel) -> Lane {

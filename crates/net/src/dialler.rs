@@ -9,7 +9,7 @@ use iroh::{
     Endpoint, EndpointId, RelayUrl, SecretKey,
     endpoint::{ConnectError, ConnectingError, ConnectionError},
 };
-use oddshift_kit::link::{Ending, Link, PeerKey};
+use oddshift_kit::link::{Ending, Link, MAX_MESSAGE_BYTES, PeerKey};
 use tokio::{
     sync::mpsc,
     task::JoinSet,
@@ -53,7 +53,7 @@ impl Dialler {
             let (dials, queue) = mpsc::unbounded_channel();
             (dials, Worker::spawn(serve(self.identity.secret(), queue)))
         });
-        let (link, pump) = quic_link::pair(ticket.host);
+        let (link, pump) = quic_link::pair(ticket.host, MAX_MESSAGE_BYTES);
         _ = dials.send((ticket.clone(), pump));
         Box::new(link)
     }

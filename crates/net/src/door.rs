@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use iroh::{Endpoint, endpoint::Incoming};
-use oddshift_kit::link::Ending;
+use oddshift_kit::link::{Ending, MAX_REQUEST_BYTES};
 use tokio::{
     sync::{mpsc, watch},
     task::{AbortHandle, JoinSet},
@@ -41,7 +41,7 @@ pub(crate) async fn keep(
                 strangers.push_back(greetings.spawn(greeting));
             }
             Some(greeted) = greetings.join_next() => if let Ok(Ok(Some(wire))) = greeted {
-                let (link, pump) = quic_link::pair(wire.connection.remote_id());
+                let (link, pump) = quic_link::pair(wire.connection.remote_id(), MAX_REQUEST_BYTES);
                 carriers.carry(pump.fate.clone(), pump.run(wire));
                 _ = arrive.try_send(link);
             },
@@ -62,7 +62,7 @@ async fn greet(incoming: Incoming, secret: watch::Receiver<Secret>) -> Option<Wi
     if shown == *secret.borrow() {
         return Some(wire);
     }
-    let (link, pump) = quic_link::pair(wire.connection.remote_id());
+    let (link, pump) = quic_link::pair(wire.connection.remote_id(), MAX_REQUEST_BYTES);
     pump.fate.end(Ending::WrongTicket);
     drop(link);
     pump.run(wire).await;

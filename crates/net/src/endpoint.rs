@@ -4,7 +4,10 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use iroh::{
     Endpoint, NetReportConfig, RelayConfig, RelayMap, RelayMode, RelayUrl, SecretKey,
-    endpoint::{AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, VarInt, presets},
+    endpoint::{
+        AckFrequencyConfig, BindOpts, Builder, QuicTransportConfig, QuicTransportConfigBuilder,
+        VarInt, presets,
+    },
 };
 
 use crate::window::SteadyWindow;
@@ -12,7 +15,11 @@ use crate::window::SteadyWindow;
 /// The same for every version, so that two versions get far enough to say that they differ.
 pub(crate) const ALPN: &[u8] = b"oddshift";
 /// A peer that is silent for this long is gone.
-const SILENCE: Duration = Duration::from_secs(10);
+pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+/// What a peer can make QUIC hold for us on each stream, and as datagrams. The usual is 1.25 MB.
+const UNREAD_BYTES: u32 = 256 * 1024;
+/// Datagrams that wait to be sent. The usual megabyte would be seconds of stale state.
+const UNSENT_BYTES: usize = 128 * 1024;
 /// With this variable set, whoever has a relay uses nothing else, and so shows peers no address.
 const RELAY_ONLY: &str = "ODDSHIFT_RELAY_ONLY";
 
@@ -37,7 +44,7 @@ pub(crate) fn builder(key: SecretKey, relays: RelayMode, sockets: &[SocketAddr])
         .secret_key(key)
         .relay_mode(relays)
         .net_report_config(probes)
-        .transport_config(transport());
+        .transport_config(steady_transport().build());
     match sockets {
         _ if is_relay_only => builder.clear_ip_transports(),
         [] => builder,
@@ -48,7 +55,11 @@ pub(crate) fn builder(key: SecretKey, relays: RelayMode, sockets: &[SocketAddr])
     }
 }
 
-fn transport() -> QuicTransportConfig {
+pub(crate) fn steady_transport() -> QuicTransportConfigBuilder {
+    transport().congestion_controller_factory(Arc::new(SteadyWindow))
+}
+
+pub(crate) fn transport() -> QuicTransportConfigBuilder {
     // Both sides send 20 packets a second, so acknowledgements can wait to ride on those.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(4))
@@ -64,6 +75,7 @@ fn transport() -> QuicTransportConfig {
         .enable_segmentation_offload(false)
         .max_concurrent_bidi_streams(1u8.into())
         .max_concurrent_uni_streams(1u8.into())
-        .congestion_controller_factory(Arc::new(SteadyWindow))
-        .build()
+        .stream_receive_window(UNREAD_BYTES.into())
+        .datagram_receive_buffer_size(Some(UNREAD_BYTES as usize))
+        .datagram_send_buffer_size(UNSENT_BYTES)
 }

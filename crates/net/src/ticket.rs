@@ -12,6 +12,9 @@ use crate::Reach;
 /// A ticket's first byte. Every version keeps that byte, and the checksum at the end.
 const VERSION: u8 = 1;
 
+/// A ticket can come from a host, and each of its addresses is dialled.
+const MAX_ADDRESSES: usize = 16;
+
 /// Proves that a joiner was given the ticket, and does not merely know the address.
 #[derive(Clone, Copy, Eq, Serialize, Deserialize)]
 pub(crate) struct Secret(pub [u8; 16]);
@@ -78,14 +81,28 @@ impl Ticket {
     /// How a player who takes over from this ticket's host should listen, to be reachable as that
     /// host was. `name` is for a lobby that is listed on its network.
     pub fn alike(&self, name: &str) -> (Option<SocketAddr>, Reach) {
-        let is_private = self.addresses.iter().all(|address| address.ip().is_loopback());
-        let loopback = self.addresses.first().filter(|_| is_private);
+        let loopback = self.addresses.first().filter(|_| self.is_private());
         let reach = match &self.way {
             Way::Direct => Reach::Direct,
             Way::Lan => Reach::Lan { name: name.into() },
             Way::Relay(relay) => Reach::Online { relay: Some(relay.clone()) },
         };
         (loopback.map(|address| SocketAddr::new(address.ip(), 0)), reach)
+    }
+
+    /// Whether a host that was reached by this ticket may send its players on to `next`. That must
+    /// bring in no other relay, and no wider way of hosting, than the player chose.
+    pub fn may_lead_to(&self, next: &Self) -> bool {
+        self.way == next.way && (next.is_private() || !self.is_private() || self.relay().is_some())
+    }
+
+    fn is_private(&self) -> bool {
+        self.addresses.iter().all(|address| address.ip().is_loopback())
+    }
+
+    fn is_sound(&self) -> bool {
+        self.addresses.len() <= MAX_ADDRESSES
+            && self.relay().is_none_or(|relay| ["http", "https"].contains(&relay.scheme()))
     }
 
     pub(crate) fn relay(&self) -> Option<&RelayUrl> {
@@ -134,7 +151,9 @@ impl FromStr for Ticket {
         let word: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
         match Envelope::decode_string(&word.to_ascii_lowercase()) {
             Ok(Envelope(bytes)) => match &bytes[..] {
-                [VERSION, body @ ..] => postcard::from_bytes(body).map_err(|_| BadTicket::Damaged),
+                [VERSION, body @ ..] => {
+                    postcard::from_bytes(body).ok().filter(Self::is_sound).ok_or(BadTicket::Damaged)
+                }
                 _ => Err(BadTicket::OtherVersion),
             },
             Err(ParseError::Kind { .. }) => Err(BadTicket::NotOne),
@@ -179,6 +198,29 @@ pub(crate) mod tests {
         let text = online().to_string();
         let pasted = format!("\u{feff} \"O{}\r\n{}\"\n", &text[1..40], &text[40..]);
         assert_eq!(pasted.parse::<Ticket>().unwrap(), online());
+    }
+
+    #[test]
+    fn a_ticket_past_the_limit_of_addresses_or_with_a_relay_off_the_web_is_refused() {
+        let crowded = ticket(Way::Direct, &["10.0.0.1:1"; MAX_ADDRESSES + 1]);
+        for odd in [crowded, ticket(Way::Relay("file:///relay".parse().unwrap()), &["10.0.0.1:1"])]
+        {
+            assert!(matches!(odd.to_string().parse::<Ticket>(), Err(BadTicket::Damaged)));
+        }
+    }
+
+    #[test]
+    fn a_host_can_send_its_players_on_only_by_the_way_that_they_came() {
+        let [private, direct, other] =
+            ["127.0.0.1:1", "10.0.0.1:1", "10.0.0.2:1"].map(|at| ticket(Way::Direct, &[at]));
+        let elsewhere =
+            Ticket { way: Way::Relay("http://other.example".parse().unwrap()), ..online() };
+        assert!(direct.may_lead_to(&other) && online().may_lead_to(&online()));
+        assert!(!private.may_lead_to(&direct) && !direct.may_lead_to(&online()));
+        assert!(
+            !direct.may_lead_to(&Ticket { way: Way::Lan, ..other })
+                && !online().may_lead_to(&elsewhere)
+        );
     }
 
     #[test]

@@ -150,3 +150,22 @@ fn a_walking_player_kicks_a_loose_item_along() {
     game.player("ada").walk(Vec3::X, 0.5).wait(3.0);
     assert!(game.scene().position(game.id("plug")).unwrap().distance(before) > 0.1);
 }
+
+#[test]
+fn an_item_falls_when_the_one_that_it_lies_on_is_taken_away() {
+    let mut game = Playtest::proving_ground();
+    let [lower, upper] = [("plug", 0.06), ("pass", 0.17)].map(|(name, height)| {
+        let (id, tick) = (game.id(name), game.scene().now);
+        let spot = Spot { at: vec3(7.0, height, 2.0), turned: default(), tick };
+        let mut item = game.lobby.host.world_mut().of_mut::<Item>(id).unwrap();
+        item.state = ItemState::World(spot);
+        game.lobby.host.world_mut().set(id, Transform::from(spot));
+        id
+    });
+    let height = |game: &Playtest| game.scene().position(upper).unwrap().y;
+    game.wait(4.0);
+    assert!(height(&game) > 0.12);
+    oddshift_kit::host::remove_item(game.lobby.host.world_mut(), lower);
+    game.wait(1.0);
+    assert!(height(&game) < 0.07);
+}

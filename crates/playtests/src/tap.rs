@@ -56,9 +56,6 @@ where
         messages.iter().for_each(&mut self.received);
         messages
     }
-    fn max_unreliable(&self) -> usize {
-        self.link.max_unreliable()
-    }
     fn close(&mut self, why: Ending) {
         self.link.close(why);
     }

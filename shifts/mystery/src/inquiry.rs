@@ -9,7 +9,7 @@ use oddshift_kit::{
     clock::{Tick, ticks},
     host::{Seed, announce, label, scene, write},
     id::ById,
-    save::{RegisterState, Saved},
+    save::{RegisterState, Remap, Saved},
     stage::Sign,
 };
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,11 @@ const REVIEW_EVERY: Tick = ticks(0.25);
 #[derive(Resource, Clone, Deref, Serialize, Deserialize)]
 pub struct Inquiry(Arc<Case>);
 
-impl Saved for Inquiry {}
+impl Saved for Inquiry {
+    fn restore(self, _: Option<&Self>, _: &Remap) -> Option<Self> {
+        (self.culprit < self.suspects.len()).then_some(self)
+    }
+}
 
 pub(crate) fn state(app: &mut App) {
     app.saved_resource::<Inquiry>("case");

@@ -89,7 +89,8 @@ pub(super) fn dodge(scene: &Scene, me: Id) -> Option<Vec2> {
             return None;
         };
         let reaction = REACTION.0
-            + (since + me.0).wrapping_mul(2_654_435_761) / 256 % (REACTION.1 - REACTION.0);
+            + since.wrapping_add(me.0).wrapping_mul(2_654_435_761) / 256
+                % (REACTION.1 - REACTION.0);
         let (melee, from, heading) =
             (scene.npc_kind(id)?.melee, scene.body(id).feet, Look::heading(yaw));
         let aside = heading.perp() * heading.perp_dot((feet - from).xz()).signum();

@@ -174,7 +174,7 @@ impl Client {
     pub fn edit(&mut self, edit: Edit) -> Result<(), Refusal> {
         let (scene, me) = self.view().ok_or(Refusal::Wait)?;
         scene.may_edit(me, &edit)?;
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Edit(edit.tidied()));
+        self.outbox.put(Lane::Reliable, &ToHost::Edit(edit.tidied()));
         Ok(())
     }
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Client, hello, mirror};
+use super::{Client, hello};
 use crate::{
     Content,
     content::{Loaded, MAX_SENT_BYTES, Pack},
     link::{Ending, Lane},
+    mirror,
     photo::courier::Parcel,
+    vet::contained,
     wire::ToHost,
 };
 
@@ -66,9 +68,11 @@ impl Client {
     }
 
     fn adopt(&mut self, pack: &Pack) -> Result<(), Ending> {
-        let content = self.content().with_pack(pack).map_err(|_| Ending::OtherContent)?;
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Hello(hello(&self.who, &content)));
-        self.world = mirror(Arc::new(content));
+        // The libraries that build a level were not written for a stranger's.
+        let loaded = contained(|| self.content().with_pack(pack)).ok_or(Ending::Garbled)?;
+        let content = loaded.map_err(|_| Ending::OtherContent)?;
+        self.outbox.put(Lane::Reliable, &ToHost::Hello(hello(&self.who, &content)));
+        self.world = mirror::open(Arc::new(content));
         Ok(())
     }
 }

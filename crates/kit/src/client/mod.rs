@@ -3,10 +3,11 @@
 mod album;
 mod fetch;
 mod prediction;
+mod receive;
 mod talk;
 mod trail;
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -18,17 +19,17 @@ use crate::{
     call::{Call, Job},
     chat::{Allowance, History},
     clock::{Clock, SEND_EVERY, Tick, ticks},
-    content::Loaded,
     id::ById,
     input::{Controls, Input, Verb},
     level::Manner,
     link::{Bytes, Ending, Lane, Link},
+    mirror,
     movement::Body,
     offer::Refusal,
     player::Told,
     readout::Reading,
     turn::{Turn, TurnInput},
-    wire::{self, Hello, Outbox, OwnState, ToClient, ToHost},
+    wire::{self, Hello, Outbox, ToHost},
 };
 
 /// How long a refusal stays on screen.
@@ -92,7 +93,7 @@ pub struct Client {
     /// The ages at which its last swing began and ends.
     swing: Option<(Tick, Tick)>,
     heard_at: Tick,
-    notes: Vec<Bytes>,
+    notes: VecDeque<Bytes>,
     darkroom: Darkroom,
     chat: History,
     lines_allowed: Allowance,
@@ -103,13 +104,6 @@ fn hello(who: &Introduction, content: &Content) -> Hello {
     Hello { version, content: content.digest, name, bot }
 }
 
-/// An empty world for the host's state to arrive in.
-fn mirror(content: Arc<Content>) -> World {
-    let mut app = wire::app(Loaded(content), ClientPlugin);
-    app.world_mut().resource_mut::<NextState<ClientState>>().set(ClientState::Connected);
-    wire::into_world(app)
-}
-
 impl Client {
     /// Says hello over `link` at once. A host with another pack than `content` has sends its own.
     pub fn new(content: Arc<Content>, mut link: Box<dyn Link>, who: Introduction) -> Self {
@@ -117,7 +111,7 @@ impl Client {
         Self {
             controls: default(),
             darkroom: Darkroom::new(link.route()),
-            world: mirror(content),
+            world: mirror::open(content),
             link,
             outbox: default(),
             who,
@@ -131,7 +125,7 @@ impl Client {
             was_using: false,
             swing: None,
             heard_at: 0,
-            notes: Vec::new(),
+            notes: VecDeque::new(),
             chat: default(),
             lines_allowed: default(),
         }
@@ -234,28 +228,28 @@ impl Client {
 
     /// Pings or calls out to the crew. The host refuses a call about what this player cannot see.
     pub fn call(&mut self, call: Call) {
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Call(call));
+        self.outbox.put(Lane::Reliable, &ToHost::Call(call));
     }
 
     /// Tells the crew what this player is seeing to.
     pub fn announce(&mut self, job: Option<Job>) {
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Errand(job));
+        self.outbox.put(Lane::Reliable, &ToHost::Errand(job));
     }
 
     /// Sets this player's [`Presence::ready`](crate::player::Presence::ready), which each new stage
     /// clears. The game decides what follows.
     pub fn set_ready(&mut self, ready: bool) {
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Ready(ready));
+        self.outbox.put(Lane::Reliable, &ToHost::Ready(ready));
     }
 
     /// Sends something of the game's own to the host, which the kit does not read.
     pub fn send_note(&mut self, note: Bytes) {
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Note(note));
+        self.outbox.put(Lane::Reliable, &ToHost::Note(note));
     }
 
     /// What the host has [sent](crate::Host::send_note) since this was last called, in order.
     pub fn take_notes(&mut self) -> Vec<Bytes> {
-        std::mem::take(&mut self.notes)
+        std::mem::take(&mut self.notes).into()
     }
 
     /// For how many ticks nothing has come from the host.
@@ -266,59 +260,6 @@ impl Client {
     /// Ends the connection. With any reason but [`Ending::Left`], the host expects this player back.
     pub fn close(&mut self, why: Ending) {
         self.link.close(why);
-    }
-
-    fn receive(&mut self) {
-        let (mut replicated, mut own, mut writings) = (false, None::<OwnState>, Vec::new());
-        let channels = self.world.resource::<RepliconChannels>().server_channels().len();
-        for message in self.link.receive() {
-            self.heard_at = self.age;
-            let Some(frames) = wire::frames(&message) else {
-                return self.link.close(Ending::Garbled);
-            };
-            for frame in frames {
-                match frame {
-                    ToClient::Replicon(channel, bytes) if usize::from(channel) < channels => {
-                        self.world.resource_mut::<ClientMessages>().insert_received(channel, bytes);
-                        replicated = true;
-                    }
-                    ToClient::Replicon(..) => return self.link.close(Ending::Garbled),
-                    ToClient::Note(note) => self.notes.push(note),
-                    ToClient::Chat(line) => self.chat.add(line.made_plain()),
-                    ToClient::Welcome(id) => {
-                        self.me = Some(id);
-                        self.darkroom.declare();
-                    }
-                    ToClient::Parcel(parcel) => match self.gather(&parcel) {
-                        Ok(()) => self.darkroom.receive(parcel),
-                        Err(why) => return self.link.close(why),
-                    },
-                    ToClient::Own(state)
-                        if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
-                    ToClient::Own(state) => own = Some(state),
-                    ToClient::Poses(tick, poses) => self.trails.record(tick, poses),
-                    ToClient::Writing(thing, text) => writings.push((thing, text)),
-                }
-            }
-        }
-        if replicated {
-            self.world.run_schedule(PreUpdate);
-            self.world.clear_trackers();
-        }
-        writings.into_iter().for_each(|(thing, text)| self.world.put(thing, text));
-        if let Some((own, me)) = own.zip(self.me) {
-            let stage_before = self.prediction.stage;
-            if self.prediction.correct(&mut self.world, me, &own) {
-                self.trails.synchronise(own.tick);
-                self.readings.clone_from(&own.readings);
-            }
-            if self.prediction.stage != stage_before {
-                // On joining, that is where the character was looking. On a new stage it is north.
-                self.controls =
-                    Controls { look: own.look.map(Into::into).unwrap_or_default(), ..default() };
-                self.trails.forget_before(own.tick);
-            }
-        }
     }
 
     /// A swing lands on what this player sees, and the host checks that against the recent past.
@@ -364,10 +305,10 @@ impl Client {
         for (channel, bytes) in sent {
             // These are acknowledgements. A lost one only makes the host repeat itself, which costs
             // less than a second packet on every send.
-            self.outbox.put(&*self.link, Lane::Unreliable, &ToHost::Replicon(channel as u8, bytes));
+            self.outbox.put(Lane::Unreliable, &ToHost::Replicon(channel as u8, bytes));
         }
         if let Some(inputs) = self.prediction.unconfirmed() {
-            self.outbox.put(&*self.link, Lane::Unreliable, &inputs);
+            self.outbox.put(Lane::Unreliable, &inputs);
         }
         self.outbox.flush(&mut *self.link);
     }

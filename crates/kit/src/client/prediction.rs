@@ -87,7 +87,7 @@ impl Prediction {
     pub fn correct(&mut self, world: &mut World, me: Id, own: &OwnState) -> bool {
         let Some(scene) = Scene::new(world) else { return false };
         let before = scene.body(me);
-        let Some(mut body) = own.body.over(before) else { return false };
+        let mut body = own.body.over(before);
         if own.tick <= self.heard_at
             || own.stage != scene.stage_id
             || scene.get::<Body>(me).is_none()
@@ -101,8 +101,7 @@ impl Prediction {
         self.confirmed = predicted.map_or(self.confirmed, |(input, _)| input);
         let same_stage = self.stage.replace(own.stage) == Some(own.stage);
 
-        let agreed =
-            predicted.is_some_and(|(_, predicted)| own.body.over(predicted) == Some(predicted));
+        let agreed = predicted.is_some_and(|(_, predicted)| own.body.over(predicted) == predicted);
         if !(agreed && same_stage) {
             for ((input, result), tick) in
                 self.pending.iter_mut().zip(own.tick.saturating_add(1)..=Tick::MAX)

@@ -12,7 +12,7 @@ impl Client {
     /// Sends a line to the whole crew. It shows in [`chat`](Self::chat) once the host has passed it on.
     pub fn say(&mut self, text: &str) -> Result<(), Unsaid> {
         let text = self.lines_allowed.spend(text, self.age, chat::WINDOW)?;
-        self.outbox.put(&*self.link, Lane::Reliable, &ToHost::Chat(text));
+        self.outbox.put(Lane::Reliable, &ToHost::Chat(text));
         // Parting words are not lost by leaving at once.
         self.outbox.flush(&mut *self.link);
         Ok(())

@@ -10,6 +10,7 @@ use crate::{
     id::ById,
     input::Look,
     item::{Item, ItemState},
+    mirror::MAX_ENTITIES,
     movement::Body,
     wire::Pose,
 };
@@ -39,6 +40,9 @@ impl Trails {
 
     pub fn record(&mut self, tick: Tick, poses: Vec<(Id, Pose)>) {
         for (id, pose) in poses {
+            if self.trails.len() >= MAX_ENTITIES && !self.trails.contains_key(&id) {
+                continue;
+            }
             let trail = self.trails.entry(id).or_default();
             trail.insert(trail.partition_point(|(earlier, _)| *earlier < tick), (tick, pose));
             if trail.len() > KEPT {

@@ -190,10 +190,10 @@ impl<F: Fn(Fact) -> bool> Advance<'_, F> {
             Condition::Latch(part) => self.watch(part).rose.is_some(),
             Condition::Delay(wait, part) => {
                 let cell = self.watch(part);
-                cell.value && cell.rose.is_some_and(|rose| now - rose >= *wait)
+                cell.value && cell.rose.is_some_and(|rose| now.saturating_sub(rose) >= *wait)
             }
             Condition::Within(span, parts) => parts.iter().fold(true, |all, part| {
-                self.watch(part).rose.is_some_and(|rose| now - rose <= *span) & all
+                self.watch(part).rose.is_some_and(|rose| now.saturating_sub(rose) <= *span) & all
             }),
         }
     }

@@ -526,7 +526,7 @@ pub struct SometimesDef {
     pub then: Text,
 }
 
-/// Rooms are rectangles that meet edge to edge, and walls follow from them. A level has at most 255, and 4,096 things.
+/// Rooms are rectangles that meet edge to edge, and walls follow from them.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RoomDef {

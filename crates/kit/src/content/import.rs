@@ -17,6 +17,7 @@ const MAX_TRIANGLES: usize = 20_000;
 const MAX_NODES: usize = 4096;
 /// Triangles are cut up, to show a texture, only while a model has fewer than this.
 const FINEST: usize = 6000;
+const MAX_TEXELS: usize = 32 * (texture::MAX_SIDE as usize).pow(2);
 /// No model is a kilometre wide, and geometry stays exact below that.
 const MAX_METRES: f32 = 1000.0;
 
@@ -48,17 +49,27 @@ struct Import<'a> {
     buffers: Vec<Bytes>,
     /// The image that was last used, by its index.
     texture: Option<(usize, Texture)>,
+    /// The texels that have been read, in all.
+    decoded: usize,
     mesh: Mesh,
     /// How many corners the file itself has given.
     read: usize,
 }
 
-pub(super) fn read(path: &str, fetch: Fetch) -> Result<Mesh, String> {
+/// Also gives the bytes that it had to build and decode.
+pub(super) fn read(path: &str, fetch: Fetch) -> Result<(Mesh, usize), String> {
     let Gltf { document, mut blob } = Gltf::from_slice(&fetch(path)?)
         .map_err(|error| format!("it is not glTF that can be read: {error}"))?;
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut import =
-        Import { folder, fetch, buffers: Vec::new(), texture: None, mesh: default(), read: 0 };
+    let mut import = Import {
+        folder,
+        fetch,
+        buffers: Vec::new(),
+        texture: None,
+        decoded: 0,
+        mesh: default(),
+        read: 0,
+    };
     for buffer in document.buffers() {
         let bytes = match buffer.source() {
             gltf::buffer::Source::Bin => blob.take().ok_or("its data is missing")?.into(),
@@ -73,7 +84,8 @@ pub(super) fn read(path: &str, fetch: Fetch) -> Result<Mesh, String> {
             return if import.mesh.corners.is_empty() {
                 Err("it has no triangles".into())
             } else {
-                Ok(import.mesh)
+                let bytes = import.decoded + size_of_val(&import.mesh.corners[..]);
+                Ok((import.mesh, bytes))
             };
         };
         let place = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
@@ -241,6 +253,10 @@ impl Import<'_> {
             "its texture must be a PNG of at most {} pixels a side",
             texture::MAX_SIDE
         ))?;
+        self.decoded += texture.pixels.len();
+        if self.decoded > MAX_TEXELS {
+            return Err("it has too many large textures".into());
+        }
         self.texture = Some((image.index(), texture));
         Ok(())
     }

@@ -7,6 +7,7 @@
 mod cast;
 pub(crate) mod defs;
 mod import;
+mod limits;
 mod list;
 mod model;
 mod pack;
@@ -32,6 +33,8 @@ pub use self::{
     values::{Difficulty, Positive, Rules, Scaled},
 };
 pub(crate) use self::{
+    limits::MAX_TEXT_BYTES,
+    model::heft_of_box,
     pack::MAX_SENT_BYTES,
     problem::Notes,
     read::{Defined, Definitions},

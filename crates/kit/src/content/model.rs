@@ -43,6 +43,8 @@ pub struct Model {
     pub centre: Vec3,
     /// Of those bounds: at least a centimetre on each axis.
     pub half_size: Vec3,
+    /// About how many small boxes would take as much to draw.
+    pub(crate) heft: usize,
 }
 
 /// Parts that show, hide and move together.
@@ -246,6 +248,26 @@ impl Shape {
     }
 }
 
+impl Part {
+    fn heft(&self) -> usize {
+        let detail = match &self.shape {
+            Shape::Lathe { profile } => profile.len() / 4,
+            Shape::Pipe { through, .. } => through.len() / 4,
+            Shape::Mesh(mesh) => mesh.corners.len() / CORNERS_TO_A_PART,
+            Shape::Text { text, .. } => text.len() / 16,
+            _ => 0,
+        };
+        // A view cuts what is large into facets, to light it.
+        let (low, high) = self.shape.corners().unwrap_or_default();
+        1 + detail + heft_of_box((high - low) * self.transform.scale)
+    }
+}
+
+pub(crate) fn heft_of_box(size: Vec3) -> usize {
+    let size = size.abs().min(Vec3::splat(1000.0));
+    ((size.dot(size.yzx()) + size.element_sum()) / 20.0) as usize
+}
+
 pub(super) fn compile(
     definitions: &Definitions,
     colours: &BTreeMap<String, [u8; 3]>,
@@ -256,8 +278,14 @@ pub(super) fn compile(
     for def in definitions.model.values() {
         for path in def.parts.iter().filter_map(|part| part.get_ref().gltf.as_ref()) {
             let read = || {
-                import::read(&path.get_ref().replace('\\', "/"), &mut |path| shelf.fetch(path))
-                    .map(Arc::new)
+                if notes.is_overgrown() {
+                    return Ok(default());
+                }
+                let (mesh, work) = import::read(&path.get_ref().replace('\\', "/"), &mut |path| {
+                    shelf.fetch(path)
+                })?;
+                notes.afford(def.file, path.span(), work);
+                Ok(Arc::new(mesh))
             };
             if let Err(cause) = meshes.entry(path.get_ref()).or_insert_with(read) {
                 notes.add(def.file, path.span(), format!("`{path}` cannot be used: {cause}"));
@@ -274,6 +302,11 @@ pub(super) fn compile(
         let model = Model {
             id: id.clone(),
             solid: def.solid,
+            heft: builder
+                .groups
+                .iter()
+                .map(|group| 1 + group.parts.iter().map(Part::heft).sum::<usize>())
+                .sum(),
             groups: builder.groups,
             centre: low.midpoint(high),
             half_size: ((high - low) / 2.0).max(Vec3::splat(0.01)),
@@ -328,6 +361,9 @@ impl<'a> Builder<'a, '_, '_> {
                         format!("model `{}` has more than {MAX_PARTS} parts", self.within[0]);
                     let outermost = &self.definitions.model[self.within[0]];
                     return self.notes.add(outermost.file, outermost.span.clone(), cause);
+                }
+                if !self.notes.afford(file, part.span(), bytes_of(part.get_ref(), &place)) {
+                    return;
                 }
                 self.part(file, part.span(), part.get_ref(), f32::from(copy), place.clone());
             }
@@ -416,6 +452,16 @@ impl<'a> Builder<'a, '_, '_> {
         self.parts(inner.file, &inner.parts, place);
         self.within.pop();
     }
+}
+
+/// About how much one copy of a part takes up.
+fn bytes_of(def: &PartDef, place: &Place) -> usize {
+    let points = def.lathe.as_ref().map_or(0, Vec::len) + def.pipe.as_ref().map_or(0, Vec::len);
+    let named = [&def.when, &def.colour, &def.emit, &def.sound]
+        .map(|text| text.as_ref().map(|text| text.get_ref()));
+    let texts =
+        named.into_iter().chain([def.text.as_ref(), place.colour.as_ref().map(|(name, _)| name)]);
+    size_of::<Part>() + points * size_of::<Vec3>() + texts.flatten().map(String::len).sum::<usize>()
 }
 
 /// Every shape that the part names, of which there should be one.

@@ -54,6 +54,13 @@ type Note = (usize, usize, String);
 /// How many characters of a long line are shown on each side of a problem.
 const CONTEXT: usize = 50;
 
+/// Beyond so many, problems are counted and not told.
+const MAX_PROBLEMS: usize = 1000;
+/// A longer name gets no suggestion, whose cost is the square of its length.
+const MAX_SUGGESTED_BYTES: usize = 64;
+/// A few lines can copy a model, a text or a condition many times over.
+const MAX_BUILT_BYTES: usize = 256 << 20;
+
 /// Collects problems while content loads. A file is known by its index.
 #[derive(Default)]
 pub(crate) struct Notes<'a> {
@@ -62,19 +69,49 @@ pub(crate) struct Notes<'a> {
     pub unreadable: BTreeSet<String>,
     problems: BTreeSet<Note>,
     spoilers: BTreeSet<Note>,
+    untold: usize,
+    /// About how much has been built.
+    built_bytes: usize,
 }
 
 impl Notes<'_> {
     pub fn add(&mut self, file: usize, span: Range<usize>, cause: impl Into<String>) {
         let cause = cause.into();
-        if !cause.is_empty() {
-            self.problems.insert((file, span.start, cause));
+        match cause.is_empty() {
+            true => {}
+            false if self.is_full() => self.untold += 1,
+            false => _ = self.problems.insert((file, span.start, cause)),
         }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.problems.len() >= MAX_PROBLEMS
+    }
+
+    /// Counts `bytes` that are built from what stands at `span`, and says whether building can go on.
+    pub fn afford(&mut self, file: usize, span: Range<usize>, bytes: usize) -> bool {
+        let could = !self.is_overgrown();
+        self.built_bytes = self.built_bytes.saturating_add(bytes);
+        if could && self.is_overgrown() {
+            let most = MAX_BUILT_BYTES >> 20;
+            self.add(
+                file,
+                span,
+                format!("with every copy made, the content grows past {most} MiB here"),
+            );
+        }
+        !self.is_overgrown()
+    }
+
+    pub fn is_overgrown(&self) -> bool {
+        self.built_bytes > MAX_BUILT_BYTES
     }
 
     /// Notes what would spoil play, and does not stop the content from loading.
     pub fn spoil(&mut self, file: usize, span: Range<usize>, cause: String) {
-        self.spoilers.insert((file, span.start, cause));
+        if self.spoilers.len() < MAX_PROBLEMS {
+            self.spoilers.insert((file, span.start, cause));
+        }
     }
 
     pub fn spoiler_count(&self) -> usize {
@@ -82,7 +119,7 @@ impl Notes<'_> {
     }
 
     pub fn count(&self) -> usize {
-        self.problems.len()
+        self.problems.len() + self.untold
     }
 
     /// Looks `name` up, and notes a problem if it is not there.
@@ -116,7 +153,8 @@ impl Notes<'_> {
         if self.unreadable.contains(name) {
             return String::new();
         }
-        format!("there is no {kind} `{name}`{}", suggestion(name, known))
+        let offer = if self.is_full() { String::new() } else { suggestion(name, known) };
+        format!("there is no {kind} `{name}`{offer}")
     }
 
     pub fn position(&self, file: usize, offset: usize) -> (usize, usize) {
@@ -161,6 +199,7 @@ impl Notes<'_> {
 pub(super) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let nearest = known
         .into_iter()
+        .filter(|known| name.len().max(known.as_ref().len()) <= MAX_SUGGESTED_BYTES)
         .map(|known| (strsim::damerau_levenshtein(&name.to_lowercase(), known.as_ref()), known))
         .filter(|(distance, _)| *distance <= 2.min(name.len() / 2))
         .min_by_key(|(distance, _)| *distance);

@@ -15,14 +15,13 @@ use super::{
     Notes, Pack,
     cast::NpcDef,
     defs::{FileDef, ItemDef, LevelDef, ModelDef, RoomDef, Text, ThingDef},
+    limits,
     list::ListDef,
     problem::suggestion,
     values::Colour,
 };
 
 const MAX_PROBLEMS_IN_A_FILE: usize = 100;
-/// No figure in content comes near this, and geometry stays exact below it.
-const MAX_NUMBER: f64 = 100_000.0;
 
 /// A definition, and where its name stands.
 pub(crate) struct Defined<T> {
@@ -59,9 +58,15 @@ pub(super) fn packs<'a>(packs: &[&'a Pack], notes: &mut Notes<'a>) -> Definition
     let mut all = Definitions::default();
     for pack in packs {
         let first = notes.files.len();
+        let mut tokens = 0;
         for source in &pack.files {
             let file = notes.files.len();
             notes.files.push(source);
+            tokens += limits::tokens(&source.text);
+            if let Some(cause) = limits::excess(file - first + 1, tokens) {
+                notes.add(file, 0..0, cause);
+                break;
+            }
             let def = one_file(file, &source.text, notes);
             let mut layer = Layer { first, file, notes };
             layer.lay(def.colour, &mut all.colour);
@@ -91,7 +96,9 @@ impl Layer<'_, '_> {
         for (name, def) in new {
             let defined = Defined { file: self.file, span: name.span(), def };
             let replaced = all.insert(name.get_ref().clone(), defined);
-            if let Some(twin) = replaced.filter(|old| old.file >= self.first) {
+            if let Some(twin) =
+                replaced.filter(|old| old.file >= self.first && !self.notes.is_full())
+            {
                 let (line, _) = self.notes.position(twin.file, twin.span.start);
                 let file = &self.notes.files[twin.file].name;
                 let cause = format!("`{name}` is already defined at {file}:{line}");
@@ -114,14 +121,15 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
 
     let mut wild = Vec::new();
     // A list's numbers are only text, such as a population.
-    for (_, value) in root.get_ref().iter().filter(|(key, _)| key.get_ref() != "list") {
-        find_wild_numbers(value, &mut wild);
-    }
+    limits::find_wild(root.get_ref(), &|key| key != "list", &mut wild);
     // Tables and arrays that lost a part. That they now lack it is not the designer's mistake.
     let mut maimed = Vec::new();
     for _ in 0..MAX_PROBLEMS_IN_A_FILE {
+        if !notes.afford(file, 0..0, text.len()) {
+            break;
+        }
         let (span, cause) = match wild.pop() {
-            Some(span) => (span, format!("a number must lie within ±{MAX_NUMBER}")),
+            Some(found) => found,
             None => match FileDef::deserialize(Deserializer::from(root.clone())) {
                 Ok(def) => return def,
                 Err(error) => (error.span().unwrap_or_default(), error.message().to_owned()),
@@ -154,21 +162,6 @@ fn reword(cause: &str) -> String {
         known.split('`').skip(1).step_by(2),
     );
     if offer.is_empty() { cause } else { format!("{unknown}{offer}") }
-}
-
-fn find_wild_numbers(value: &Spanned<DeValue>, found: &mut Vec<Range<usize>>) {
-    let tame = match value.get_ref() {
-        DeValue::Table(table) => return table.values().for_each(|v| find_wild_numbers(v, found)),
-        DeValue::Array(array) => return array.iter().for_each(|v| find_wild_numbers(v, found)),
-        DeValue::Float(_) | DeValue::Integer(_) => {
-            f64::deserialize(toml::de::ValueDeserializer::from(value.clone()))
-                .is_ok_and(|number| number.abs() <= MAX_NUMBER)
-        }
-        _ => true,
-    };
-    if !tame {
-        found.push(value.span());
-    }
 }
 
 /// Removes the key or the value that stands at `span`.

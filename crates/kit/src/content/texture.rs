@@ -11,7 +11,7 @@ const MOST_STEPS: usize = 32;
 pub(super) struct Texture {
     size: UVec2,
     /// sRGB, row by row.
-    pixels: Vec<[u8; 3]>,
+    pub pixels: Vec<[u8; 3]>,
 }
 
 /// The corners of a triangle's `steps`² pieces, each as its shares of the three corners.

@@ -14,10 +14,12 @@ use crate::{
     item::{Item, ItemState, Spot},
     journal::{Event, Journal, log},
     level::on_floor,
+    mirror::{MAX_ENTITIES, is_overcrowded},
     movement::Body,
     npc::Npc,
     player::Player,
     save::{Checkpoint, Legend, Registry, ResumeError},
+    vet::vet,
 };
 
 /// Ids to skip on resuming. A host that was killed gave some out after its last checkpoint.
@@ -46,6 +48,11 @@ pub(super) fn take(world: &World) -> Checkpoint {
 /// Opens the level afresh, so that whatever is new in it gets its usual start, and lays the saved state over that.
 pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), ResumeError> {
     let content = world.resource::<Loaded>().0.clone();
+    if saved.entities.len() > MAX_ENTITIES
+        || vet(&(saved.tick, saved.stage, saved.last_id, &saved.pack, &saved.level)).is_err()
+    {
+        return Err(ResumeError::Unfit);
+    }
     if let Some(pack) = saved
         .pack
         .as_ref()
@@ -84,6 +91,9 @@ pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), Resu
         }
     }
     registry.restore_resources(world, &saved.resources, &remap)?;
+    if is_overcrowded(world) {
+        return Err(ResumeError::Unfit);
+    }
     world.resource_mut::<Journal>().entries.clear();
     log(world, Event::Resumed);
     world.query::<&mut Intent>().iter_mut(world).for_each(|mut intent| intent.heard = saved.tick);
@@ -91,6 +101,7 @@ pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), Resu
         rescue(world);
         super::photos::rehang(world);
     }
+    super::npcs::resume(world);
     super::physics::resume(world);
     Ok(())
 }

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 
 use super::{
-    calls, inputs::Intent, now, photos, pictures::Supply, roll, scene, talk::Talker,
-    writings::Legible,
+    calls, inputs::Intent, now, photos, pictures::Supply, ration::Ration, roll, scene,
+    talk::Talker, writings::Legible,
 };
 use crate::{
     Id, VERSION,
@@ -13,7 +13,7 @@ use crate::{
     clock::{Tick, ticks},
     content::Loaded,
     id::ById,
-    link::{Bytes, Ending, Lane, Link, Route},
+    link::{Bytes, Ending, Lane, Link, MAX_DATAGRAM_BYTES, Path, Route},
     photo::courier::Parcel,
     player::Presence,
     wire::{self, Hello, Outbox, ToClient, ToHost},
@@ -23,6 +23,10 @@ use crate::{
 const HELLO_WITHIN: Tick = ticks(10.0);
 /// A joiner is given time to take in the pack at so many bytes a second.
 const SLOWEST_FETCH: f32 = 8000.0;
+/// How many connections may have yet to be let in.
+const MAX_WAITING: usize = 32;
+/// A game on another machine that sends nothing for so long has stopped, whatever its link says.
+const STOPPED_AFTER: Tick = ticks(60.0);
 /// How often the crew is told how each link is doing.
 const ROUTE_EVERY: Tick = ticks(2.0);
 /// What a frame adds to replicon's message, at most.
@@ -44,7 +48,10 @@ pub(super) struct Connection {
     pub supply: Supply,
     pub legible: Legible,
     pub talker: Talker,
+    ration: Ration,
     age: Tick,
+    /// Its age when something last came.
+    heard_at: Tick,
     /// The ticks that it is given to fetch the pack, if it has been sent that.
     fetching: Option<Tick>,
 }
@@ -58,6 +65,11 @@ pub(super) struct Member {
 
 impl Connections {
     pub fn admit(&mut self, link: Box<dyn Link>) {
+        // The oldest makes room: refusing the newest would let idlers keep friends out.
+        let waiting = || self.all.iter().enumerate().filter(|(_, other)| other.member.is_none());
+        if let Some((oldest, _)) = waiting().nth(MAX_WAITING - 1).and_then(|_| waiting().next()) {
+            self.all.remove(oldest).link.close(Ending::Lost);
+        }
         self.all.push(Connection {
             supply: Supply::new(link.route()),
             link,
@@ -65,7 +77,9 @@ impl Connections {
             member: None,
             legible: default(),
             talker: default(),
+            ration: default(),
             age: 0,
+            heard_at: 0,
             fetching: None,
         });
     }
@@ -97,8 +111,7 @@ pub(super) fn receive(world: &mut World) {
     // One at a time, so that the others are there for a rejoin to replace.
     for _ in 0..world.resource::<Connections>().all.len() {
         let mut connection = world.resource_mut::<Connections>().all.remove(0);
-        connection.serve(world);
-        match (connection.link.ended(), connection.member) {
+        match (connection.serve(world), connection.member) {
             (None, _) => world.resource_mut::<Connections>().all.push(connection),
             (Some(why), Some(Member { player, client })) => {
                 world.despawn(client);
@@ -113,23 +126,36 @@ pub(super) fn receive(world: &mut World) {
 }
 
 impl Connection {
-    fn serve(&mut self, world: &mut World) {
+    /// Says why the link has ended, once all that came before its end has been read.
+    fn serve(&mut self, world: &mut World) -> Option<Ending> {
         self.age += 1;
-        let messages = self.link.receive();
+        self.ration.tick();
+        // Asked first, as the network's thread can add last messages and end the link at any moment.
+        let (ended, messages) = (self.link.ended(), self.link.receive());
         // A hello that was overtaken by its own goodbye, or by a rejoin, admits nobody.
         if self.member.is_none() && self.link.ended().is_some() {
-            return;
+            return self.link.ended();
         }
-        match (messages.iter().try_for_each(|message| self.read(world, message)), self.member) {
-            (Err(why), _) => self.link.close(why),
-            (Ok(()), None) if self.age > HELLO_WITHIN + self.fetching.unwrap_or(0) => {
-                self.link.close(Ending::Lost)
+        let why = match (
+            messages.iter().try_for_each(|message| self.read(world, message)),
+            self.member,
+        ) {
+            (Err(why), _) => why,
+            (Ok(()), None) if self.age > HELLO_WITHIN + self.fetching.unwrap_or(0) => Ending::Lost,
+            (Ok(()), Some(_))
+                if self.age - self.heard_at > STOPPED_AFTER
+                    && self.link.route().path != Path::Local =>
+            {
+                Ending::Lost
             }
             (Ok(()), Some(member)) if self.age.is_multiple_of(ROUTE_EVERY) => {
-                self.report_route(world, member.player)
+                self.report_route(world, member.player);
+                return ended;
             }
-            _ => {}
-        }
+            _ => return ended,
+        };
+        self.link.close(why);
+        self.link.ended()
     }
 
     fn report_route(&self, world: &mut World, player: Id) {
@@ -145,6 +171,8 @@ impl Connection {
     }
 
     fn read(&mut self, world: &mut World, message: &Bytes) -> Result<(), Ending> {
+        self.heard_at = self.age;
+        self.ration.spend_message(message)?;
         let Some(Member { player, client }) = self.member else {
             return match self.fetching {
                 None => self.greet(world, message),
@@ -152,8 +180,9 @@ impl Connection {
             };
         };
         let channels = world.resource::<RepliconChannels>().client_channels().len();
-        for frame in wire::frames(message).ok_or(Ending::Garbled)? {
-            match frame {
+        for frame in wire::frames(message) {
+            self.ration.spend_frame()?;
+            match frame? {
                 ToHost::Replicon(channel, bytes) if usize::from(channel) < channels => {
                     world.resource_mut::<ServerMessages>().insert_received(client, channel, bytes);
                 }
@@ -166,7 +195,9 @@ impl Connection {
                 }
                 ToHost::Call(call) => calls::make(world, player, call),
                 ToHost::Chat(text) => self.talker.say(world, player, &text, self.age),
-                ToHost::Errand(job) => world.set(player, Errand(job)),
+                ToHost::Errand(job) => {
+                    world.set(player, Errand(job.filter(|job| scene(world).knows(*job))))
+                }
                 ToHost::Ready(ready) => {
                     if let Some(mut own) = world.of_mut::<Presence>(player) {
                         own.ready = ready;
@@ -204,8 +235,9 @@ impl Connection {
     }
 
     fn await_loading(&mut self, world: &mut World, message: &[u8]) -> Result<(), Ending> {
-        for frame in wire::frames(message).ok_or(Ending::Garbled)? {
-            match frame {
+        for frame in wire::frames(message) {
+            self.ration.spend_frame()?;
+            match frame? {
                 ToHost::Parcel(receipt @ Parcel::Got(_)) => _ = self.supply.courier.open(receipt),
                 ToHost::Hello(hello) if hello.content == scene(world).content.digest => {
                     return self.welcome(world, &hello);
@@ -220,10 +252,10 @@ impl Connection {
     fn welcome(&mut self, world: &mut World, hello: &Hello) -> Result<(), Ending> {
         let player = roll::enter(world, self.link.peer(), hello)?;
         cut(world, player, Ending::Replaced);
-        let max_size = self.link.max_unreliable().saturating_sub(FRAME_OVERHEAD);
+        let max_size = MAX_DATAGRAM_BYTES - FRAME_OVERHEAD;
         self.member =
             Some(Member { player, client: world.spawn(ConnectedClient { max_size }).id() });
-        self.outbox.put(&*self.link, Lane::Reliable, &ToClient::Welcome(player));
+        self.outbox.put(Lane::Reliable, &ToClient::Welcome(player));
         self.report_route(world, player);
         world.set(player, Errand(None));
         Ok(())

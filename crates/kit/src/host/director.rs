@@ -62,7 +62,8 @@ pub(super) fn open(world: &mut World) {
 /// Has the director break so many things for each player, as soon as it can.
 pub(super) fn break_some(world: &mut World, per_player: f32) {
     let count = (scene(world).crew() as f32 * per_player) as u32;
-    world.resource_mut::<Directing>().owed += count;
+    let mut directing = world.resource_mut::<Directing>();
+    directing.owed = directing.owed.saturating_add(count);
 }
 
 pub(super) fn advance(world: &mut World) {
@@ -72,9 +73,9 @@ pub(super) fn advance(world: &mut World) {
         let scene = scene(world);
         let interval =
             settings.interval.on(scene.stage.difficulty) / (scene.crew().max(2) - 1) as f32;
-        if scene.now - directing.struck >= ticks(interval).max(1) {
+        if scene.now.saturating_sub(directing.struck) >= ticks(interval).max(1) {
             directing.struck = scene.now;
-            directing.owed += 1;
+            directing.owed = directing.owed.saturating_add(1);
         }
         directing.state = directing.next(world, settings);
     });
@@ -105,7 +106,7 @@ impl Directing {
                     State::Drawing { spared: None }
                 }
                 Lease::Acquiring { by: Holder::Director } => self.state,
-                _ if now - since >= ticks(settings.patience) => {
+                _ if now.saturating_sub(since) >= ticks(settings.patience) => {
                     log_fault(world, thing, DIRECTOR.into(), "timed_out");
                     State::Drawing { spared: Some(thing) }
                 }

@@ -55,6 +55,11 @@ pub(super) struct Press {
 }
 
 impl Intent {
+    /// A new connection counts its inputs from the start, and cuts no swing short.
+    pub fn reconnect(&mut self, now: Tick) {
+        *self = Self { heard: now, swinging: self.swinging, ..default() };
+    }
+
     pub fn applied(&self) -> u32 {
         self.applied
     }

@@ -8,7 +8,7 @@ use crate::{
     content::ItemKind,
     id::ById,
     input::Verb,
-    item::{Item, ItemState, POCKETS, Spot},
+    item::{Item, ItemState, MAX_ITEMS, POCKETS, Spot},
     journal::{DIRECTOR, Event, log},
     offer::Refusal,
     photo::Pinned,
@@ -152,6 +152,13 @@ pub(super) fn produce(world: &mut World, player: Id, kind: u16) {
 }
 
 pub(super) fn create(world: &mut World, kind: u16, state: ItemState, by: Option<Id>) -> Id {
+    let items = || scene(world).items();
+    let is_spare =
+        |(_, item): &(Id, &Item)| item.kind == kind && matches!(item.state, ItemState::World(_));
+    let oldest = items().nth(MAX_ITEMS - 1).and_then(|_| items().find(is_spare));
+    if let Some((oldest, _)) = oldest {
+        destroy(world, oldest, None);
+    }
     let item = spawn(world, Item { kind, state });
     set(world, item, state, by);
     item

@@ -18,6 +18,7 @@ mod npcs;
 mod photos;
 mod physics;
 mod pictures;
+mod ration;
 mod readouts;
 mod roll;
 mod script;
@@ -262,7 +263,7 @@ impl Host {
     /// Sends something of the game's own to a player, which the kit does not read.
     pub fn send_note(&mut self, player: Id, note: Bytes) {
         if let Some(connection) = self.connections().of(player) {
-            connection.outbox.put(&*connection.link, Lane::Reliable, &wire::ToClient::Note(note));
+            connection.outbox.put(Lane::Reliable, &wire::ToClient::Note(note));
         }
     }
 

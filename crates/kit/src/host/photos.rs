@@ -109,7 +109,7 @@ fn restack(world: &mut World, top: Id) {
     let mut laid: Vec<(Spot, u8)> = Vec::new();
     for (id, item, spot, pin) in pile {
         let under = laid.iter().filter(|(other, _)| overlap(spot, *other));
-        let layer = under.map(|(_, layer)| layer + 1).max().unwrap_or(0);
+        let layer = under.map(|(_, layer)| layer.saturating_add(1)).max().unwrap_or(0);
         let rise = (f32::from(layer) - f32::from(pin.layer)) * LAYER;
         let spot = Spot { at: spot.at + spot.turned * Vec3::Y * rise, ..spot };
         world.set(id, Item { state: ItemState::OnSurface(spot), ..item });

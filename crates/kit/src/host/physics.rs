@@ -84,7 +84,7 @@ pub(super) fn resume(world: &mut World) {
 pub(super) fn step(world: &mut World) {
     world.resource_scope(|world, mut physics: Mut<Physics>| {
         let scene = scene(world);
-        physics.derive_bodies(&scene);
+        let has_lost_a_body = physics.derive_bodies(&scene);
         physics.follow_doors(&scene);
         physics.kick(&scene);
         let awake =
@@ -95,7 +95,8 @@ pub(super) fn step(world: &mut World) {
             .filter(|(_, (body, _))| awake(&physics, *body))
             .map(|(id, _)| *id)
             .collect();
-        if !moving.is_empty() {
+        // Only a step wakes what lay on a body that has gone.
+        if has_lost_a_body || !moving.is_empty() {
             physics.world.step();
         }
 
@@ -104,13 +105,14 @@ pub(super) fn step(world: &mut World) {
 }
 
 impl Physics {
-    /// An item has a body exactly while its state is `World`.
-    fn derive_bodies(&mut self, scene: &Scene) {
+    /// An item has a body exactly while its state is `World`. Says whether any has lost one.
+    fn derive_bodies(&mut self, scene: &Scene) -> bool {
+        let mut has_removed = false;
         let state = |id: Id| scene.get::<Item>(id).map(|item| item.state);
         for (_, (body, _)) in
             self.bodies.extract_if(.., |id, (_, spot)| state(*id) != Some(ItemState::World(*spot)))
         {
-            self.world.remove_body(body);
+            has_removed |= self.world.remove_body(body).is_some();
         }
         for (id, item) in scene.items() {
             if let ItemState::World(spot) = item.state
@@ -132,6 +134,7 @@ impl Physics {
                 self.bodies.insert(id, (self.world.insert(body, collider).0, spot));
             }
         }
+        has_removed
     }
 
     /// A door that shuts sweeps what lies in its way to the nearer side.

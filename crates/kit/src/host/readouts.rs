@@ -70,9 +70,11 @@ pub(super) fn readable_by(world: &World, player: Id) -> impl Iterator<Item = Rea
         scene.can_reach(player, scene.thing_id(readout.screen), READING_DISTANCE).ok()?;
         let shows = match &readout.puzzle {
             Puzzle::Cues(_) => Shown::Cue(asked),
-            Puzzle::Gauge(gauge) => {
-                Shown::Needle { at: secret.needle as u8, low: asked, high: asked + gauge.band }
-            }
+            Puzzle::Gauge(gauge) => Shown::Needle {
+                at: secret.needle as u8,
+                low: asked,
+                high: asked.saturating_add(gauge.band),
+            },
         };
         Some(Reading { readout: index, round: scene.stepped(index.into()).round, shows })
     })
@@ -139,7 +141,7 @@ impl Secret {
                 if strayed && !readout.mistake.is_empty() {
                     return Verdict::Wrong;
                 }
-                now[asked]
+                now.get(asked) != Some(&false)
             }
             Puzzle::Gauge(gauge) => {
                 let speed = if scene.holds(&gauge.control) { gauge.rise } else { -gauge.fall };
@@ -150,7 +152,7 @@ impl Secret {
                     let inset = dice.random_range(5..=(45 - gauge.band).max(5));
                     if needle < 50 { 100 - gauge.band - inset } else { inset }
                 });
-                (low..=low + gauge.band).contains(&needle)
+                (low..=low.saturating_add(gauge.band)).contains(&needle)
             }
         };
         self.right_for = if right { self.right_for + 1 } else { 0 };

@@ -18,7 +18,7 @@ use crate::{
     journal::{Event, log},
     link::{Ending, Path, PeerKey},
     movement::Body,
-    player::{MAX_NAME_CHARS, MAX_PLAYERS, Player, Presence, Vitals, valid_name},
+    player::{MAX_NAME_CHARS, MAX_PLAYERS, Player, Presence, Vitals, as_seen, valid_name},
     save::{Legend, Registry, Saved},
     wire::Hello,
 };
@@ -154,11 +154,10 @@ pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id
             (spawn(world, (Player { name, seat, bot: hello.bot }, body, owner)), "joined")
         }
     };
-    // A new connection counts its inputs from the start.
+
     let heard = now(world);
     if let Some(mut intent) = world.of_mut::<Intent>(id) {
-        *intent = default();
-        intent.heard = heard;
+        intent.reconnect(heard);
     }
     log(world, Event::Player { by: scene(world).name(id).into(), state });
     Ok(id)
@@ -189,11 +188,11 @@ fn free_name(world: &mut World, wanted: &str) -> String {
         .players()
         .map(|(_, player)| player)
         .chain(parked_players(world).map(|(.., player)| player));
-    let taken: Vec<_> = everyone.map(|player| &player.name).collect();
+    let taken: Vec<_> = everyone.map(|player| as_seen(&player.name)).collect();
     let stem: String = wanted.chars().take(MAX_NAME_CHARS - 3).collect();
     let mut names =
-        std::iter::once(wanted.into()).chain((2..).map(|number| format!("{stem} {number}")));
-    names.find(|name| !taken.contains(&name)).unwrap_or_default()
+        std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
+    names.find(|name| !taken.contains(&as_seen(name))).unwrap_or_default()
 }
 
 /// Takes a player out of the level. What the shift needs stays where they stood.
@@ -280,7 +279,9 @@ pub(super) fn clear_pockets(world: &mut World) {
 
 pub(super) fn log_positions(world: &mut World) {
     let scene = scene(world);
-    if scene.level.is_lobby || !(scene.now - scene.stage.started).is_multiple_of(POSITION_EVERY) {
+    if scene.level.is_lobby
+        || !scene.now.saturating_sub(scene.stage.started).is_multiple_of(POSITION_EVERY)
+    {
         return;
     }
     let position = |(id, player): (Id, &Player)| Event::Position {

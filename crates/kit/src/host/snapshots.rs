@@ -43,22 +43,21 @@ pub(super) fn send(world: &mut World) {
             body: scene.body(member.player).into(),
             readings: readouts::readable_by(world, member.player).collect(),
         };
-        outbox.put(link, Lane::Unreliable, &ToClient::Own(own));
+        outbox.put(Lane::Unreliable, &ToClient::Own(own));
         let others: Vec<_> = poses.iter().filter(|(id, _)| *id != member.player).copied().collect();
         for some in others.chunks(POSES_IN_A_FRAME) {
-            outbox.put(link, Lane::Unreliable, &ToClient::Poses(scene.now, some.to_vec()));
+            outbox.put(Lane::Unreliable, &ToClient::Poses(scene.now, some.to_vec()));
         }
         for (_, channel, bytes) in replicated.iter().filter(|(client, ..)| *client == member.client)
         {
             outbox.put(
-                link,
                 wire::lane(channels[*channel]),
                 &ToClient::Replicon(*channel as u8, bytes.clone()),
             );
         }
         // After replicon's, which bring the things that these are on.
         for frame in connection.legible.changes(&scene, member.player, &written) {
-            outbox.put(link, Lane::Reliable, &frame);
+            outbox.put(Lane::Reliable, &frame);
         }
         outbox.flush(link);
     }

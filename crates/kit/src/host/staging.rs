@@ -121,7 +121,7 @@ pub(super) fn conclude(world: &mut World) {
     let all_down = || scene.crew() > 0 && scene.players().all(|(id, _)| !scene.is_standing(id));
     let (outcome, words) = match scene.stage.ended {
         _ if scene.level.is_lobby => return,
-        Some((_, when)) if scene.now - when >= CURTAIN => return open_lobby(world),
+        Some((_, when)) if scene.now.saturating_sub(when) >= CURTAIN => return open_lobby(world),
         Some(_) => return,
         None if scene.holds(&script.lose) => (Outcome::Lost, "lost"),
         None if scene.holds(&script.win) => (Outcome::Won, "won"),

@@ -56,7 +56,7 @@ pub(super) fn supply(world: &mut World) {
             (None, _) => crew >= stock.crew.into(),
             (Some(_), None) => false,
             (Some(stocked), Some(seconds)) => {
-                !supply.is_stocked(world, now) && now - stocked > ticks(seconds)
+                !supply.is_stocked(world, now) && now.saturating_sub(stocked) > ticks(seconds)
             }
         };
         if !due {

@@ -94,7 +94,7 @@ fn send_chat(chat: &Chat, connection: &mut Connection) {
     if connection.member.is_some() {
         let unsent = chat.count - std::mem::replace(&mut connection.talker.lines_sent, chat.count);
         for line in chat.history.0.iter().rev().take(unsent).rev() {
-            connection.outbox.put(&*connection.link, Lane::Reliable, &ToClient::Chat(line.clone()));
+            connection.outbox.put(Lane::Reliable, &ToClient::Chat(line.clone()));
         }
     }
 }

@@ -18,12 +18,20 @@ use crate::{
     content::{
         Defined, Definitions, Mechanic, Notes, Scaled,
         defs::{LevelDef, RoomDef, StockDef, Text},
+        heft_of_box,
     },
+    item::MAX_ITEMS,
     stage::Flags,
+    vet::MAX_ENTRIES,
 };
 
 const MAX_ROOMS: usize = 255;
-const MAX_THINGS: usize = 4096;
+const MAX_THINGS: usize = 8192;
+const MAX_SIGNALS: usize = 4096;
+/// Of all that is drawn in a level. See [`Model::heft`](crate::content::Model).
+const MAX_HEFT: usize = 400_000;
+/// About what a room's walls and paths take up.
+const ROOM_BYTES: usize = 16 * 1024;
 
 pub(crate) fn compile(
     definitions: &Definitions,
@@ -85,17 +93,33 @@ impl<'a> Builder<'a, '_, '_> {
         self.wiring.notes.add(self.file, span, cause);
     }
 
+    /// None, with a note, if the level has more than the `most` of something.
+    fn keep_within(&mut self, count: usize, most: usize, what: &str) -> Option<()> {
+        if count > most {
+            self.note(
+                self.def.span.clone(),
+                format!("a level can have {most} {what}, and this has {count}"),
+            );
+        }
+        (count <= most).then_some(())
+    }
+
     fn level(mut self, id: &str, is_lobby: bool, mechanics: &[Mechanic]) -> Option<Level> {
         let (def, file) = (self.def, self.file);
         let placements =
             self.rooms.iter().map(|room| room.things.len()).sum::<usize>() + def.doors.len();
-        if self.rooms.len() > MAX_ROOMS || placements > MAX_THINGS {
-            self.note(
-                def.span.clone(),
-                format!("a level can have {MAX_ROOMS} rooms and {MAX_THINGS} things"),
-            );
-            return None;
+        for (count, most, what) in [
+            (self.rooms.len(), MAX_ROOMS, "rooms"),
+            (placements, MAX_THINGS, "things, props and doors"),
+            (def.items.len(), MAX_ITEMS / 4, "items in stock"),
+            (script::signal_names(def).count(), MAX_SIGNALS, "signals"),
+        ] {
+            self.keep_within(count, most, what)?;
         }
+        self.wiring
+            .notes
+            .afford(file, def.span.clone(), self.rooms.len() * ROOM_BYTES)
+            .then_some(())?;
         if !is_lobby && def.win.is_none() {
             self.note(def.span.clone(), "a shift needs a `win` condition");
         }
@@ -104,13 +128,24 @@ impl<'a> Builder<'a, '_, '_> {
         let is_laid_out =
             self.wiring.notes.count() == mistakes_before && doors.len() == def.doors.len();
 
+        let drawn = sites
+            .iter()
+            .map(|site| &site.placed)
+            .chain(&props)
+            .map(|placed| placed.model.heft + placed.label.len() / 16);
+        let shells = rooms.iter().map(|room| 4 * heft_of_box(room.area.size().extend(room.height)));
+        self.keep_within(drawn.chain(shells).sum(), MAX_HEFT, "parts to draw")?;
+
         self.declare(&sites);
         for (room, def) in rooms.iter_mut().zip(self.rooms.iter()) {
             room.lit = self.wiring.optional(self.rooms.file, def.lit.as_ref(), None, true);
         }
         let mut things: Vec<_> = (sites.iter().enumerate())
-            .map(|(index, site)| kind::thing(index, site, def, &mut self.wiring, self.content))
-            .collect();
+            .map(|(index, site)| {
+                (!self.wiring.notes.is_overgrown())
+                    .then(|| kind::thing(index, site, def, &mut self.wiring, self.content))
+            })
+            .collect::<Option<_>>()?;
         self.check_fault_tags(&things);
         let stock = def.items.iter().filter_map(|def| self.stock(def, &things)).collect();
         let script = script::compile(file, def, &mut self.wiring);
@@ -153,6 +188,12 @@ impl<'a> Builder<'a, '_, '_> {
             );
         }
         for post in &mut posts {
+            let points = post.rooms.iter().map(|room| rooms[*room].points.len()).sum();
+            self.keep_within(points, MAX_ENTRIES, "points for one post to patrol")?;
+            self.wiring
+                .notes
+                .afford(file, def.span.clone(), points * size_of::<Vec2>())
+                .then_some(())?;
             post.points =
                 post.rooms.iter().flat_map(|room| rooms[*room].points.iter().copied()).collect();
         }

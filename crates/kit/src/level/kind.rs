@@ -41,6 +41,7 @@ pub(super) fn check(id: &str, kind: &Defined<ThingDef>, content: &Content, notes
         label: String::new(),
         flags: flag_names(kind),
         wires: default(),
+        filled: default(),
     };
     actions(kind, &own, &mut wiring, content);
 }
@@ -80,6 +81,7 @@ pub(super) fn thing(
         label: site.placed.label.clone(),
         flags: flag_names(kind),
         wires,
+        filled: default(),
     };
 
     let faults = level.director.iter().flat_map(|director| &director.faults);
@@ -87,7 +89,7 @@ pub(super) fn thing(
         .enumerate()
         .find(|(_, fault)| !site.spared && kind.tags.contains(fault.tag.get_ref()));
     let mut change = |file, text: &Text| wiring.change(file, text, &own.flags);
-    Thing {
+    let thing = Thing {
         id: site.id.as_ref().map(|id| id.get_ref().clone()).unwrap_or_default(),
         key: site
             .id
@@ -128,5 +130,12 @@ pub(super) fn thing(
             })
             .collect(),
         flags: own.flags,
-    }
+    };
+    let texts =
+        own.filled.get() + thing.key.len() + thing.flags.iter().map(String::len).sum::<usize>();
+    let lists = size_of_val(&thing.actions[..])
+        + size_of_val(&thing.shown[..])
+        + size_of_val(&thing.tags[..]);
+    wiring.notes.afford(site.file, site.span.clone(), size_of::<Thing>() + texts + lists);
+    thing
 }

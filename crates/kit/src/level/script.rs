@@ -207,7 +207,7 @@ impl Readout {
 }
 
 /// The name of each signal: the wired ones, then the drawn ones, readouts, objectives and posts.
-fn signal_names(def: &LevelDef) -> impl Iterator<Item = &Text> {
+pub(super) fn signal_names(def: &LevelDef) -> impl Iterator<Item = &Text> {
     (def.signal.keys())
         .chain(def.draw.iter().flat_map(|draw| &draw.from))
         .chain(def.readout.keys())

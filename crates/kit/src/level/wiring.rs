@@ -1,17 +1,19 @@
 //! Gives the names in a level's conditions their meaning.
 
-use std::collections::BTreeMap;
+use std::{cell::Cell, collections::BTreeMap};
 
 use super::{Amounts, Change};
 use crate::{
     condition::{self, Condition, Fact, Number, Term},
     content::{
-        Notes,
+        MAX_TEXT_BYTES, Notes,
         defs::{self, Text},
     },
     stage::Flags,
 };
 
+/// In one condition, with those of the wires that it names.
+const MAX_TERMS: usize = 16 * 1024;
 const BUILT_IN_NUMBERS: [(&str, Number); 3] =
     [("crew", Number::Crew), ("seconds", Number::Seconds), ("faults", Number::Faults)];
 
@@ -36,11 +38,16 @@ pub(super) struct Own {
     pub label: String,
     pub flags: Vec<String>,
     pub wires: BTreeMap<String, Condition>,
+    /// The bytes of text that have been made for it.
+    pub filled: Cell<usize>,
 }
 
 impl Own {
     pub fn fill(&self, text: &str) -> String {
-        text.replace("{label}", &self.label)
+        let copies = MAX_TEXT_BYTES / self.label.len().max(1);
+        let text = text.replacen("{label}", &self.label, copies);
+        self.filled.update(|bytes| bytes + text.len());
+        text
     }
 }
 
@@ -56,10 +63,22 @@ impl<'n, 'f> Wiring<'n, 'f> {
 
     /// Any condition, as a signal can have.
     pub fn timed(&mut self, file: usize, text: &Text, own: Option<&Own>) -> Condition {
-        let parsed = condition::parse(text.get_ref(), &mut |term| match self.resolve(term, own) {
-            Err(_) if self.unplaced => Ok(Condition::Always(false)),
-            resolved => resolved,
+        if !self.notes.afford(file, text.span(), text.get_ref().len()) {
+            return Condition::Always(false);
+        }
+        let mut terms = 0;
+        let parsed = condition::parse(text.get_ref(), &mut |term| {
+            let resolved = match self.resolve(term, own) {
+                Err(_) if self.unplaced => Condition::Always(false),
+                resolved => resolved?,
+            };
+            terms += resolved.nodes().len();
+            (terms <= MAX_TERMS).then_some(resolved).ok_or_else(|| {
+                format!("a condition can have {MAX_TERMS} terms, with those of its wires")
+            })
         });
+        let nodes = parsed.as_ref().map_or(0, |condition| condition.nodes().len());
+        self.notes.afford(file, text.span(), nodes * size_of::<Condition>());
         parsed.unwrap_or_else(|cause| {
             self.notes.add(file, text.span(), cause);
             Condition::Always(false)

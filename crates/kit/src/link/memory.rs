@@ -13,8 +13,6 @@ use crate::{
     dice::{Dice, dice},
 };
 
-/// About what a QUIC datagram holds.
-const MAX_UNRELIABLE: usize = 1150;
 /// How often a reliable message can be lost in a row. It bounds the delay when all is lost.
 const MAX_RESENDS: u32 = 20;
 
@@ -140,10 +138,6 @@ impl Link for End {
             .extract_if(..(inbox.now, 0), |_, _| true)
             .map(|(_, message)| message)
             .collect()
-    }
-
-    fn max_unreliable(&self) -> usize {
-        MAX_UNRELIABLE
     }
 
     fn close(&mut self, why: Ending) {

@@ -10,8 +10,13 @@ use serde::{Deserialize, Serialize};
 pub use self::memory::{Conditions, memory_link};
 use crate::phrase::{Phrase, phrase};
 
-/// The largest message that either side accepts.
-pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// The largest message that a client accepts.
+pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
+/// The largest that a host does.
+pub const MAX_REQUEST_BYTES: usize = 256 * 1024;
+/// The largest on the unreliable lane. It fits QUIC's smallest packet, so no change of path, and
+/// nothing that a peer claims, makes it too large.
+pub const MAX_DATAGRAM_BYTES: usize = 1150;
 /// The most that is on its way on the bulk lane, and not yet confirmed.
 pub const BULK_IN_FLIGHT: usize = 48 * 1024;
 /// How many messages a [`Hotline`] keeps for a reader that is not reading.
@@ -68,9 +73,6 @@ pub trait Link: Send + Sync {
 
     /// All that has arrived. Call it once a tick: an in-memory link tells the time by these calls.
     fn receive(&mut self) -> Vec<Bytes>;
-
-    /// The largest message that the unreliable lane can carry.
-    fn max_unreliable(&self) -> usize;
 
     /// Ends the connection and tells the other end why.
     fn close(&mut self, why: Ending);
@@ -137,6 +139,8 @@ pub enum Ending {
     Suspended,
     /// Another host has the game now, and this is its ticket.
     Moved(String),
+    /// The other side went past a limit.
+    TooMuch,
 }
 
 impl Ending {
@@ -155,6 +159,7 @@ impl Ending {
             Self::HostLeft => phrase("ended_host_left"),
             Self::Left => phrase("ended_left"),
             Self::Garbled => phrase("ended_garbled"),
+            Self::TooMuch => phrase("ended_too_much"),
             Self::Locked => phrase("ended_locked"),
             Self::Removed => phrase("ended_removed"),
             Self::Replaced => phrase("ended_replaced"),

@@ -9,13 +9,13 @@ mod legend;
 use std::collections::BTreeMap;
 
 use bevy::{ecs::component::Mutable, prelude::*};
-use bevy_replicon::prelude::*;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub(crate) use self::legend::Legend;
 pub use self::legend::{Remap, Renumbering};
-use crate::{Id, clock::Tick, content::Difficulty};
+use crate::{Id, clock::Tick, content::Difficulty, vet::vet};
 
 /// It holds the shift's secrets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,9 @@ pub enum ResumeError {
     /// The state that is registered under this name has changed its shape.
     #[error("its `{0}` cannot be read: {1}")]
     Unreadable(&'static str, serde_json::Error),
+    /// It is past a limit.
+    #[error("it holds more than a game can")]
+    Unfit,
 }
 
 /// State that a checkpoint can hold. Unless it holds an index into content or a thing's id, an
@@ -66,10 +69,14 @@ pub trait Saved: Serialize + DeserializeOwned {
     }
 }
 
-/// Names are part of the save format. State that is only replicated needs none: use replicon's `replicate`.
+/// Names are part of the save format.
 pub trait RegisterState {
     /// Saved, and never sent: secrets, dice and timers.
     fn saved<C: Component + Saved>(&mut self, name: &'static str) -> &mut Self;
+    /// Replicated, and never saved.
+    fn sent<C: Component<Mutability = Mutable> + Serialize + DeserializeOwned>(
+        &mut self,
+    ) -> &mut Self;
     /// Saved and replicated.
     fn shared<C: Component<Mutability = Mutable> + Saved>(
         &mut self,
@@ -98,13 +105,19 @@ fn to_value(state: &impl Serialize) -> Value {
     serde_json::to_value(state).expect("saved state has only maps with text or number keys")
 }
 
+/// A checkpoint can come from another player's machine.
+fn read<T: Saved>(value: &Value) -> serde_json::Result<T> {
+    let state = T::deserialize(value)?;
+    vet(&state).map(|_| state).map_err(serde::de::Error::custom)
+}
+
 impl RegisterState for App {
     fn saved<C: Component + Saved>(&mut self, name: &'static str) -> &mut Self {
         self.world_mut().get_resource_or_init::<Registry>().components.push(Kind {
             name,
             save: |world, entity| world.get::<C>(entity).map(to_value),
             restore: |world, entity, value, remap| {
-                let state = C::deserialize(value)?.restore(world.get(entity), remap);
+                let state = read::<C>(value)?.restore(world.get(entity), remap);
                 Ok(state.map(|state| _ = world.entity_mut(entity).insert(state)).is_some())
             },
         });
@@ -115,7 +128,13 @@ impl RegisterState for App {
         &mut self,
         name: &'static str,
     ) -> &mut Self {
-        self.replicate::<C>().saved::<C>(name)
+        self.sent::<C>().saved::<C>(name)
+    }
+
+    fn sent<C: Component<Mutability = Mutable> + Serialize + DeserializeOwned>(
+        &mut self,
+    ) -> &mut Self {
+        crate::mirror::register::<C>(self)
     }
 
     fn saved_resource<R: Resource + Saved>(&mut self, name: &'static str) -> &mut Self {
@@ -123,7 +142,7 @@ impl RegisterState for App {
             name,
             save: |world, ()| world.get_resource::<R>().map(to_value),
             restore: |world, (), value, remap| {
-                let state = R::deserialize(value)?.restore(world.get_resource(), remap);
+                let state = read::<R>(value)?.restore(world.get_resource(), remap);
                 Ok(state.map(|state| world.insert_resource(state)).is_some())
             },
         });

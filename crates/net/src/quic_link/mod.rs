@@ -5,6 +5,9 @@
 //! The reason for closing is the stream's last message, so it is resent if lost and overtakes
 //! nothing. QUIC's own closing packet, which is sent only once, repeats it.
 
+mod queue;
+mod streams;
+
 use std::{
     sync::{Arc, Mutex},
     time::Duration,
@@ -12,19 +15,15 @@ use std::{
 
 use iroh::endpoint::{Connection, ConnectionError, RecvStream, SendStream};
 use oddshift_kit::link::{
-    Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, MAX_MESSAGE_BYTES, Path, PeerKey, Route,
+    Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, Path, PeerKey, Route,
 };
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    sync::{mpsc, watch},
+use tokio::sync::{mpsc, watch};
+
+use self::{
+    queue::queue,
+    streams::{decode, encode, read, write, write_bulk},
 };
 
-/// Messages that may wait in either direction. A peer that lets more pile up is dropped.
-const QUEUE: usize = 1024;
-/// What fits a datagram on any path, until the connection says otherwise.
-const SMALLEST_DATAGRAM: usize = 1000;
-/// Set in a message's size to mark it as the reason for closing.
-const GOODBYE: u32 = 1 << 31;
 /// How long a closed link goes on trying to deliver its last messages and its reason.
 const LINGER: Duration = Duration::from_secs(3);
 
@@ -55,9 +54,9 @@ impl Fate {
 /// The game's end. It never blocks.
 pub(crate) struct QuicLink {
     peer: PeerKey,
-    reliable: mpsc::Sender<Bytes>,
-    bulk: mpsc::Sender<Bytes>,
-    arrived: mpsc::Receiver<Bytes>,
+    reliable: queue::Sender,
+    bulk: queue::Sender,
+    arrived: queue::Receiver,
     fate: Fate,
     connection: watch::Receiver<Option<Connection>>,
     datagrams: Arc<Datagrams>,
@@ -72,9 +71,10 @@ struct Datagrams {
 
 /// The network's end. Dropping it ends the link and the connection.
 pub(crate) struct Pump {
-    reliable: mpsc::Receiver<Bytes>,
-    bulk: mpsc::Receiver<Bytes>,
-    arrived: mpsc::Sender<Bytes>,
+    reliable: queue::Receiver,
+    bulk: queue::Receiver,
+    arrived: queue::Sender,
+    largest: usize,
     hot: mpsc::Sender<Bytes>,
     pub fate: Fate,
     connection: watch::Sender<Option<Connection>>,
@@ -87,8 +87,9 @@ pub(crate) struct Wire {
     pub receive: RecvStream,
 }
 
-pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
-    let [out, bulk, into] = [(); 3].map(|()| mpsc::channel(QUEUE));
+/// `largest` is the most bytes that `peer` may send in one message.
+pub(crate) fn pair(peer: iroh::EndpointId, largest: usize) -> (QuicLink, Pump) {
+    let [out, bulk, into] = [(); 3].map(|()| queue());
     let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
     let hot = mpsc::channel(HOTLINE_BACKLOG);
     let datagrams = Arc::new(Datagrams {
@@ -101,6 +102,7 @@ pub(crate) fn pair(peer: iroh::EndpointId) -> (QuicLink, Pump) {
         reliable: out.1,
         bulk: bulk.1,
         arrived: into.0,
+        largest,
         fate: fate.clone(),
         connection: shared,
     };
@@ -146,7 +148,8 @@ impl Link for QuicLink {
             _ if self.ended().is_some() => {}
             Lane::Reliable | Lane::Bulk => {
                 let queue = if lane == Lane::Bulk { &self.bulk } else { &self.reliable };
-                if let Err(mpsc::error::TrySendError::Full(_)) = queue.try_send(message) {
+                // A peer that lets so much pile up has stopped reading.
+                if !queue.offer(message) {
                     self.close(Ending::Lost);
                 }
             }
@@ -155,13 +158,7 @@ impl Link for QuicLink {
     }
 
     fn receive(&mut self) -> Vec<Bytes> {
-        std::iter::from_fn(|| self.arrived.try_recv().ok()).take(QUEUE).collect()
-    }
-
-    fn max_unreliable(&self) -> usize {
-        let connection = self.connection.borrow();
-        let most = connection.as_ref().and_then(Connection::max_datagram_size);
-        most.unwrap_or(SMALLEST_DATAGRAM).saturating_sub(size_of_val(&UNRELIABLE))
+        std::iter::from_fn(|| self.arrived.take()).take(queue::MAX_MESSAGES).collect()
     }
 
     fn close(&mut self, why: Ending) {
@@ -207,7 +204,7 @@ impl Pump {
             let datagrams = async {
                 while let Ok(message) = connection.read_datagram().await {
                     match message.first() {
-                        Some(&UNRELIABLE) => _ = self.arrived.try_send(message.slice(1..)),
+                        Some(&UNRELIABLE) => _ = self.arrived.offer(message.slice(1..)),
                         Some(&HOTLINE) => _ = self.hot.try_send(message.slice(1..)),
                         _ => {}
                     }
@@ -215,7 +212,10 @@ impl Pump {
             };
             let bulk = async {
                 let mut receive = connection.accept_uni().await.ok()?;
-                read(&mut receive, &self.arrived).await.map(|_| self.fate.end(Ending::Garbled))
+                // This lane has no goodbye.
+                let why = read(&mut receive, self.largest, &self.arrived).await?;
+                self.fate.end(if why == Ending::TooMuch { why } else { Ending::Garbled });
+                Some(())
             };
             tokio::join!(
                 write(&mut send, &mut self.reliable, &self.fate),
@@ -233,12 +233,12 @@ impl Pump {
             }
         };
         let heard = tokio::select! {
-            why = read(&mut receive, &self.arrived) => why,
+            why = read(&mut receive, self.largest, &self.arrived) => why,
             () = carry => None,
             () = give_up => None,
         };
         let why = heard.or_else(|| match connection.close_reason()? {
-            ConnectionError::ApplicationClosed(close) => postcard::from_bytes(&close.reason).ok(),
+            ConnectionError::ApplicationClosed(close) => decode(&close.reason),
             _ => None,
         });
         self.fate.end(why.unwrap_or(Ending::Lost));
@@ -254,74 +254,6 @@ impl Drop for Pump {
         {
             connection.close(0u8.into(), &encode(&why));
         }
-    }
-}
-
-fn encode(why: &Ending) -> Bytes {
-    postcard::to_stdvec(why).expect("an ending is plain data").into()
-}
-
-/// Writes every message, and then the reason for closing.
-async fn write(
-    send: &mut SendStream,
-    queue: &mut mpsc::Receiver<Bytes>,
-    fate: &Fate,
-) -> Option<()> {
-    loop {
-        let (mark, message) = tokio::select! {
-            biased;
-            Some(message) = queue.recv() => (0, message),
-            why = fate.ended() => match queue.try_recv() {
-                Ok(message) => (0, message),
-                Err(_) => (GOODBYE, encode(&why)),
-            },
-        };
-        write_sized(send, mark, message).await?;
-        if mark == GOODBYE {
-            return Some(());
-        }
-    }
-}
-
-/// Writes every message until the link ends. The peer hears of the stream only with the first.
-async fn write_bulk(
-    connection: &Connection,
-    queue: &mut mpsc::Receiver<Bytes>,
-    fate: &Fate,
-) -> Option<()> {
-    let carry = async {
-        let mut send = connection.open_uni().await.ok()?;
-        send.set_priority(-1).ok()?;
-        loop {
-            write_sized(&mut send, 0, queue.recv().await?).await?;
-        }
-    };
-    tokio::select! {
-        carried = carry => carried,
-        _ = fate.ended() => None,
-    }
-}
-
-async fn write_sized(send: &mut SendStream, mark: u32, message: Bytes) -> Option<()> {
-    send.write_u32(mark | message.len() as u32).await.ok()?;
-    send.write_chunk(message).await.ok()
-}
-
-/// Passes messages on until the stream ends. Returns the reason, if there was one.
-async fn read(receive: &mut RecvStream, arrived: &mpsc::Sender<Bytes>) -> Option<Ending> {
-    loop {
-        let head = receive.read_u32().await.ok()?;
-        let size = (head & !GOODBYE) as usize;
-        if size > MAX_MESSAGE_BYTES {
-            return Some(Ending::Garbled);
-        }
-        let mut message = vec![0; size];
-        receive.read_exact(&mut message).await.ok()?;
-        if head & GOODBYE != 0 {
-            return Some(postcard::from_bytes(&message).unwrap_or(Ending::Garbled));
-        }
-        // Once the game has dropped its end, this only waits for the peer to take our goodbye.
-        _ = arrived.send(message.into()).await;
     }
 }
 

@@ -82,7 +82,7 @@ impl Actor<'_, '_> {
             Beat::WindingUp { yaw, .. } => {
                 self.act(match (attack, ranged) {
                     (Attack::Ranged(which), Some(ranged)) => Act::Throw {
-                        item: ranged.throws[usize::from(which)],
+                        item: ranged.throws[usize::from(which) % ranged.throws.len()],
                         at: on_floor(there) + CHEST,
                     },
                     _ => Act::Strike { yaw },

@@ -111,6 +111,16 @@ pub(super) fn open(world: &mut World) {
     world.insert_resource(Manning::new(scene(world).level));
 }
 
+/// An NPC whose saved mind names a point that its post lacks starts afresh.
+pub(super) fn resume(world: &mut World) {
+    world.resource_scope(|world, mut minds: Mut<Minds>| {
+        minds.0.retain(|id, mind| {
+            let points = scene(world).post(*id).map_or(0, |post| post.points.len());
+            mind.cycle.iter().max().is_some_and(|last| *last < points)
+        });
+    });
+}
+
 pub(super) fn advance(world: &mut World) {
     let noises = std::mem::take(&mut world.resource_mut::<Noises>().0);
     if scene(world).level.posts.is_empty() {

@@ -68,7 +68,9 @@ pub(crate) fn man(world: &mut World) {
         let (now, crew, difficulty) =
             (scene(world).now, scene(world).crew(), scene(world).stage.difficulty);
         let musters = muster(&scene(world), &mut manning.fallen);
-        for (id, _) in manning.fallen.extract_if(.., |(_, when)| now - *when >= LIES_FOR) {
+        for (id, _) in
+            manning.fallen.extract_if(.., |(_, when)| now.saturating_sub(*when) >= LIES_FOR)
+        {
             despawn(world, id);
         }
         for (index, (post, manned)) in posts.iter().zip(&mut manning.posts).enumerate() {
@@ -118,7 +120,8 @@ impl Manned {
         }
         let is_called = short > 0 && post.guards.is_none_or(|guarded| musters[guarded].attacking);
         let since = self.short_since.take().unwrap_or(now);
-        let is_due = is_called && post.returns.is_some_and(|seconds| now - since >= ticks(seconds));
+        let is_due = is_called
+            && post.returns.is_some_and(|seconds| now.saturating_sub(since) >= ticks(seconds));
         self.short_since = (is_called && !is_due).then_some(since);
         is_due.into()
     }

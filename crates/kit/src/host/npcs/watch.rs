@@ -156,7 +156,7 @@ impl Actor<'_, '_> {
             Some(target) => {
                 let is_caught =
                     self.crew.iter().any(|quarry| quarry.id == target && !quarry.standing);
-                (is_caught || now - since >= ticks(*pacing.terror)).then(|| {
+                (is_caught || now.saturating_sub(since) >= ticks(*pacing.terror)).then(|| {
                     let state = self.give_up();
                     self.mind.watch.respite_until = now + ticks(*pacing.respite);
                     self.mind.errand = self.farthest_from(self.body.feet.xz());
@@ -164,7 +164,7 @@ impl Actor<'_, '_> {
                 })
             }
             None if now < self.mind.watch.respite_until => Some(self.npc.state),
-            None if now - since >= ticks(*pacing.calm) && !self.npc.lured => {
+            None if now.saturating_sub(since) >= ticks(*pacing.calm) && !self.npc.lured => {
                 let rooms: Vec<_> = self
                     .crew
                     .iter()
