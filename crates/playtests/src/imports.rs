@@ -11,7 +11,7 @@ use oddshift_kit::{
 use serde_json::{Value, json};
 
 /// One red triangle, in an object that is moved and doubled in size.
-fn triangle() -> Value {
+pub fn triangle() -> Value {
     json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],

@@ -3,22 +3,27 @@
 
 mod camera;
 mod crew;
+mod forgery;
 mod mystery_house;
 mod npcs;
 mod playtest;
 mod tap;
 
 mod bots;
+mod changed_client;
+mod changed_host;
 mod content;
 mod director;
 mod doors;
 mod driving;
 mod every_shift;
 mod fights;
+mod fuzz;
 mod holds;
 mod imports;
 mod items;
 mod leases;
+mod limits;
 mod lobby;
 mod movement;
 mod mystery;
