@@ -148,5 +148,6 @@ fn a_bot_takes_whichever_half_of_a_job_for_two_the_person_does_not() {
 
     let mut game = ada_and_a_bot("reactor");
     game.player("ada").go_to("crank").press("crank");
-    game.wait_until(60.0, |game| game.is("pin", Flags::ON));
+    game.wait_until(60.0, |game| game.scene().body(game.id("Bolt")).feet.z < 0.0);
+    game.wait_until(5.0, |game| game.is("pin", Flags::ON));
 }

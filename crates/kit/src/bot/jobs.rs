@@ -246,7 +246,9 @@ impl Company {
                 .help
                 .iter()
                 .any(|thing| scene.lease(*thing).user().is_some_and(|user| Some(user) == person));
-            if plan.step.is_some() && (unattended || person_helps) {
+            // Once through a gate that a person holds open, it needs their help no more, and must not turn back.
+            let is_finishing = own == Some(job) && plan.help.is_empty();
+            if plan.step.is_some() && (unattended || person_helps || is_finishing) {
                 jobs.push((rank(Part::Lead), job));
             }
             if plan.step.is_none() || person.is_some() || bot.is_some_and(|lead| lead != me) {

@@ -11,7 +11,7 @@ use crate::{
     clock::{Tick, ticks},
     input::{Controls, Look, Verb},
     item::{Item, ItemState},
-    level::Door,
+    level::{Corner, Door},
     offer::Refusal,
 };
 
@@ -47,15 +47,13 @@ pub struct Pilot {
     next_verb: Tick,
 }
 
-/// The part of the way that lies in one room.
+/// The part of a [`Way`](crate::level::Way) that lies in one room. A bot thinks again in the next.
 struct Leg {
     step: Step,
     room: usize,
     made: Tick,
     /// Last first.
-    corners: Vec<Vec2>,
-    /// The door that it ends at, unless it ends at the goal.
-    door: Option<usize>,
+    corners: Vec<Corner>,
 }
 
 struct Press {
@@ -151,10 +149,8 @@ impl Pilot {
 
     fn is_there(&self, scene: &Scene, me: Id, step: Step) -> bool {
         let feet = scene.body(me).feet;
-        let walked = self
-            .leg
-            .as_ref()
-            .is_some_and(|leg| leg.step == step && leg.door.is_none() && leg.corners.is_empty());
+        let walked =
+            self.leg.as_ref().is_some_and(|leg| leg.step == step && leg.corners.is_empty());
         match (step, step.target()) {
             (Step::Stand(at), _) => at.xz().distance(feet.xz()) < 0.3,
             (Step::Fight(npc), _) => {
@@ -180,32 +176,23 @@ impl Pilot {
     fn walk(&mut self, scene: &Scene, me: Id, step: Step, controls: &mut Controls) -> Going {
         let body = scene.body(me);
         let (feet, room) = (body.feet.xz(), scene.level.room_at(body.feet));
-        let fresh = |leg: &Leg| {
-            leg.step == step
-                && Some(leg.room) == room
-                && self.age - leg.made < REROUTE * if leg.is_crossing() { 8 } else { 1 }
-        };
+        let fresh =
+            |leg: &Leg| leg.step == step && Some(leg.room) == room && self.age - leg.made < REROUTE;
         if !self.leg.as_ref().is_some_and(fresh) {
             self.leg = room.and_then(|room| Leg::new(scene, me, step, room, self.age));
         }
         let Some(leg) = &mut self.leg else { return Going::NoWay };
-        while leg.corners.last().is_some_and(|corner| corner.distance(feet) < NEAR) {
-            leg.corners.pop();
-        }
-
-        let door = leg.door.map(|door| &scene.level.doors[door]);
-        let next = match (leg.corners.last(), door) {
-            (Some(corner), _) => *corner,
-            (None, Some(door)) => match scene.shut_by(door) {
-                None => door.at * 2.0 - door.approach(leg.room),
-                Some(thing) => return self.open(scene, me, door, thing, controls),
-            },
+        while leg.corners.pop_if(|corner| corner.at.distance(feet) < NEAR).is_some() {}
+        let Some(&corner) = leg.corners.last() else {
             // As near as one can stand. A point inside furniture is reached from beside it.
-            (None, None) => {
-                return if step.target().is_none() { Going::There } else { Going::OnTheWay };
-            }
+            return if step.target().is_none() { Going::There } else { Going::OnTheWay };
         };
-        let way = next - feet;
+        if let Some(door) = corner.through.map(|door| &scene.level.doors[door])
+            && let Some(thing) = scene.shut_by(door)
+        {
+            return self.open(scene, me, door, thing, controls);
+        }
+        let way = corner.at - feet;
         face(controls, Vec3::new(way.x, 0.0, way.y));
         steer(controls, way);
         controls.sprint = peril::should_sprint(scene, me, way.length());
@@ -249,33 +236,27 @@ impl Pilot {
 
 impl Leg {
     fn new(scene: &Scene, me: Id, step: Step, room: usize, made: Tick) -> Option<Self> {
-        let (paths, door) =
-            (&scene.level.paths, route(scene, me, step)?.doors.first().map(|(door, _)| *door));
-        let end = match (door, step) {
-            (Some(door), _) => scene.level.doors[door].approach(room),
-            (None, Step::Stand(at)) => at.xz(),
-            (None, Step::Fight(npc)) => scene.body(npc).feet.xz(),
-            (None, _) => {
-                let target = step.target()?;
-                match scene.thing(target) {
-                    Some(thing) => thing
-                        .door
-                        .map_or(thing.stand, |door| scene.level.doors[door].approach(room)),
-                    None => paths.stand_by(room, &scene.block(target)?, *scene.rules.reach)?,
-                }
-            }
+        let (level, feet) = (scene.level, scene.body(me).feet.xz());
+        let mut corners = match route(scene, me, step)?.doors.first() {
+            Some((door, _)) => level.way_out(room, feet, *door)?,
+            None => level.way_across(room, feet, place_for(scene, step, room)?)?,
         };
-        let feet = scene.body(me).feet.xz();
-        let mut corners = paths.within(room, feet, end)?;
         corners.reverse();
-        // From a doorway or from against a wall, first step out onto the open floor.
-        corners.extend(paths.nearest(room, feet));
-        Some(Self { step, room, made, corners, door })
+        Some(Self { step, room, made, corners })
     }
+}
 
-    /// Between its last corner and the next room, where a new way would lead back to that corner.
-    fn is_crossing(&self) -> bool {
-        self.corners.is_empty() && self.door.is_some()
+/// Where in `room` to stand for a step.
+fn place_for(scene: &Scene, step: Step, room: usize) -> Option<Vec2> {
+    match (step, step.target().and_then(|target| scene.thing(target))) {
+        (Step::Stand(at), _) => Some(at.xz()),
+        (Step::Fight(npc), _) => Some(scene.body(npc).feet.xz()),
+        (_, Some(thing)) => {
+            Some(thing.door.map_or(thing.stand, |door| scene.level.doors[door].approach(room)))
+        }
+        (_, None) => {
+            scene.level.paths.stand_by(room, &scene.block(step.target()?)?, *scene.rules.reach)
+        }
     }
 }
 

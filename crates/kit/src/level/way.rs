@@ -37,27 +37,35 @@ impl Level {
     pub fn way(&self, from: Vec2, to: Vec2, toll: impl Fn(&Door) -> Option<f32>) -> Option<Way> {
         let (start, goal) = (on_floor(from), self.room_at(on_floor(to))?);
         let (mut corners, mut here) = (Vec::new(), from);
-        let cross = |corners: &mut Vec<Corner>, room, here: Vec2, to| {
-            // From a doorway, or from against a wall, first step out onto the open floor.
-            let out = self.paths.nearest(room, here).filter(|out| *out != here);
-            let all = out.into_iter().chain(self.paths.within(room, here, to)?);
-            corners.extend(all.map(|at| Corner { at, through: None }));
-            Some(())
-        };
-        for (index, room) in self.route(start, (goal, to), toll)?.doors {
-            let door = &self.doors[index];
-            if !door.leads_over(here) {
-                cross(&mut corners, room, here, door.approach(room))?;
-            }
-            here = door.approach(door.beyond(room)?);
-            corners.push(Corner { at: here, through: Some(index) });
+        for (door, room) in self.route(start, (goal, to), toll)?.doors {
+            corners.extend(self.way_out(room, here, door)?);
+            here = corners.last()?.at;
         }
-        cross(&mut corners, goal, here, to)?;
+        corners.extend(self.way_across(goal, here, to)?);
         let legs =
             std::iter::once(from).chain(corners.iter().map(|corner| corner.at)).zip(&corners);
         let metres = legs.map(|(from, corner)| from.distance(corner.at)).sum();
         corners.reverse();
         Some(Way { corners, metres })
+    }
+
+    /// The corners, in order, from a point of `room` to the far side of one of its doorways.
+    pub(crate) fn way_out(&self, room: usize, from: Vec2, door: usize) -> Option<Vec<Corner>> {
+        let doorway = &self.doors[door];
+        let mut corners = match doorway.leads_over(from) {
+            true => Vec::new(),
+            false => self.way_across(room, from, doorway.approach(room))?,
+        };
+        corners.push(Corner { at: doorway.approach(doorway.beyond(room)?), through: Some(door) });
+        Some(corners)
+    }
+
+    /// The corners, in order, between two points of `room`.
+    pub(crate) fn way_across(&self, room: usize, from: Vec2, to: Vec2) -> Option<Vec<Corner>> {
+        // From a doorway, or from against a wall, first step out onto the open floor.
+        let out = self.paths.nearest(room, from).filter(|out| *out != from);
+        let all = out.into_iter().chain(self.paths.within(room, from, to)?);
+        Some(all.map(|at| Corner { at, through: None }).collect())
     }
 
     /// Whether a walker has room at `point`. `open` says which doorways can be stood in.
