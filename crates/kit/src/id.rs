@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
+    platform::collections::HashMap,
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -23,20 +24,35 @@ impl fmt::Display for Id {
 
 /// Every entity that has an [`Id`], in id order.
 #[derive(Resource, Default, Deref)]
-pub struct Index(BTreeMap<Id, Entity>);
+pub struct Index {
+    #[deref]
+    in_order: BTreeMap<Id, Entity>,
+    /// The same again, for looking one up, which is most of what any rule does.
+    hashed: HashMap<Id, Entity>,
+}
+
+impl Index {
+    /// The entity that has this id.
+    pub fn get(&self, id: &Id) -> Option<&Entity> {
+        self.hashed.get(id)
+    }
+}
 
 fn index(mut world: DeferredWorld, context: HookContext) {
     if let Some(&id) = world.get::<Id>(context.entity) {
-        world.resource_mut::<Index>().0.insert(id, context.entity);
+        let mut index = world.resource_mut::<Index>();
+        index.in_order.insert(id, context.entity);
+        index.hashed.insert(id, context.entity);
     }
 }
 
 fn unindex(mut world: DeferredWorld, context: HookContext) {
     if let Some(&id) = world.get::<Id>(context.entity) {
         // A player who rejoins can get a new entity before the old one has gone.
-        let index = &mut world.resource_mut::<Index>().into_inner().0;
+        let mut index = world.resource_mut::<Index>();
         if index.get(&id) == Some(&context.entity) {
-            index.remove(&id);
+            index.in_order.remove(&id);
+            index.hashed.remove(&id);
         }
     }
 }

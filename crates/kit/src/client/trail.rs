@@ -61,9 +61,9 @@ impl Trails {
         self.trails
             .retain(|_, trail| trail.back().is_some_and(|(tick, _)| f64::from(*tick) > stale));
         let Some(scene) = Scene::new(world) else { return };
-        let items: Vec<_> =
-            scene.items().filter_map(|(id, _)| Some((id, self.pose(world, id, 1.0)?))).collect();
-        for (id, at) in items {
+        let items =
+            scene.items().filter_map(|(id, item)| Some((id, self.item_pose(id, item, 1.0)?)));
+        for (id, at) in items.filter(|(id, at)| scene.get(*id) != Some(at)).collect::<Vec<_>>() {
             world.set(id, at);
         }
         for (&id, trail) in self.trails.iter().filter(|(id, _)| **id != me) {
@@ -79,11 +79,19 @@ impl Trails {
     }
 
     pub fn pose(&self, world: &World, id: Id, share: f32) -> Option<Transform> {
-        let trail = self.trails.get(&id).into_iter().flatten().copied();
-        let Some(item) = world.of::<Item>(id) else { return Some(self.between(trail, share)?.0) };
+        match world.of::<Item>(id) {
+            Some(item) => self.item_pose(id, item, share),
+            None => Some(self.between(self.trails.get(&id)?.iter().copied(), share)?.0),
+        }
+    }
+
+    fn item_pose(&self, id: Id, item: &Item, share: f32) -> Option<Transform> {
         let spot = item.state.spot()?;
+        let Some(trail) = self.trails.get(&id) else { return Some(spot.into()) };
         // An item's state has the last word on where it lies: it was let go or came to rest there.
         let since = trail
+            .iter()
+            .copied()
             .filter(|(tick, _)| *tick > spot.tick && matches!(item.state, ItemState::World(_)));
         let start = std::iter::once((spot.tick, Pose::of_item(&spot.into())));
         match since.clone().next() {
