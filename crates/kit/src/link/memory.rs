@@ -7,7 +7,7 @@ use std::{
 
 use rand::RngExt;
 
-use super::{Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, Path, PeerKey, Route};
+use super::{Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, Path, PeerKey, Route, Weather};
 use crate::{
     clock::{Tick, ticks},
     dice::{Dice, dice},
@@ -15,6 +15,8 @@ use crate::{
 
 /// How often a reliable message can be lost in a row. It bounds the delay when all is lost.
 const MAX_RESENDS: u32 = 20;
+/// An end that is cut off for this long gives up, as one on a real network does.
+const TIMEOUT: Tick = ticks(10.0);
 
 /// How bad a [`memory_link`] is. By default it is perfect: all arrives on the next tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,9 +29,19 @@ pub struct Conditions {
     pub loss_percent: f32,
 }
 
-/// The two ends of a new link, for the player who has `key`.
+/// The two ends of a new link, the host's first, for the player who has `key`.
 pub fn memory_link(key: PeerKey, conditions: Conditions, seed: u64) -> [Box<dyn Link>; 2] {
-    let shared = Arc::new(Mutex::new(Shared { inboxes: Default::default(), ended: None }));
+    memory_link_in(Weather::default(), key, conditions, seed)
+}
+
+/// A [`memory_link`] that suffers whatever `weather` is set to.
+pub fn memory_link_in(
+    weather: Weather,
+    key: PeerKey,
+    conditions: Conditions,
+    seed: u64,
+) -> [Box<dyn Link>; 2] {
+    let shared = Arc::new(Mutex::new(Shared { inboxes: Default::default(), weather }));
     [0, 1].map(|side| {
         let luck = Mutex::new(dice(seed, ["hotline out", "hotline back"][side]));
         let hotline = Arc::new(HotEnd { shared: shared.clone(), side, conditions, dice: luck });
@@ -41,7 +53,14 @@ pub fn memory_link(key: PeerKey, conditions: Conditions, seed: u64) -> [Box<dyn 
 
 struct Shared {
     inboxes: [Inbox; 2],
-    ended: Option<Ending>,
+    weather: Weather,
+}
+
+impl Shared {
+    fn is_cut_off(&self, side: usize) -> bool {
+        let trouble = self.weather.now();
+        self.inboxes[side].is_abandoned || [trouble.cuts_off_host, trouble.cuts_off_player][side]
+    }
 }
 
 #[derive(Default)]
@@ -49,11 +68,15 @@ struct Inbox {
     /// How often its owner has received.
     now: Tick,
     /// By the tick on which each is due, then by the order of sending.
-    messages: BTreeMap<(Tick, u64), Bytes>,
+    messages: BTreeMap<(Tick, u64), (Lane, Bytes)>,
     hot: BTreeMap<(Tick, u64), Bytes>,
     sent: u64,
     last_reliable_due: Tick,
     last_bulk_due: Tick,
+    cut_off_for: Tick,
+    /// The other end has gone without a word.
+    is_abandoned: bool,
+    ended: Option<Ending>,
 }
 
 struct End {
@@ -73,13 +96,34 @@ struct HotEnd {
     dice: Mutex<Dice>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 impl End {
     fn shared(&self) -> MutexGuard<'_, Shared> {
         lock(&self.shared)
+    }
+
+    /// With no dice thrown for what cannot happen, so that fair weather changes nothing else.
+    fn befalls(&mut self, percent: f32) -> bool {
+        percent > 0.0 && self.dice.random::<f32>() * 100.0 < percent
+    }
+
+    fn post(&mut self, lane: Lane, message: Bytes, delay_ms: f32) {
+        let inbox = &mut self.shared().inboxes[1 - self.side];
+        let mut due = inbox.now + ticks(delay_ms / 1e3);
+        let ordered = match lane {
+            Lane::Reliable => Some(&mut inbox.last_reliable_due),
+            Lane::Bulk => Some(&mut inbox.last_bulk_due),
+            Lane::Unreliable => None,
+        };
+        if let Some(last_due) = ordered {
+            due = due.max(*last_due);
+            *last_due = due;
+        }
+        inbox.sent += 1;
+        inbox.messages.insert((due, inbox.sent), (lane, message));
     }
 }
 
@@ -88,7 +132,8 @@ impl Hotline for HotEnd {
         let Conditions { round_trip_ms, jitter_ms, loss_percent } = self.conditions;
         let [luck, lateness]: [f32; 2] = lock(&self.dice).random();
         let mut shared = lock(&self.shared);
-        let is_open = shared.ended.is_none();
+        let is_open =
+            shared.inboxes[self.side].ended.is_none() && !shared.is_cut_off(1 - self.side);
         let inbox = &mut shared.inboxes[1 - self.side];
         if is_open && luck * 100.0 >= loss_percent && inbox.hot.len() < HOTLINE_BACKLOG {
             let due = inbox.now + ticks((round_trip_ms / 2.0 + jitter_ms * lateness) / 1e3);
@@ -113,35 +158,44 @@ impl Link for End {
         if lane == Lane::Unreliable && losses > 0 {
             return;
         }
-        let delay_ms =
+        let mut delay_ms =
             round_trip_ms * (0.5 + 1.25 * losses as f32) + jitter_ms * self.dice.random::<f32>();
-        let inbox = &mut self.shared().inboxes[1 - self.side];
-        let mut due = inbox.now + ticks(delay_ms / 1e3);
-        let ordered = match lane {
-            Lane::Reliable => Some(&mut inbox.last_reliable_due),
-            Lane::Bulk => Some(&mut inbox.last_bulk_due),
-            Lane::Unreliable => None,
-        };
-        if let Some(last_due) = ordered {
-            due = due.max(*last_due);
-            *last_due = due;
+        let trouble = self.shared().weather.now();
+        if lane == Lane::Unreliable && self.befalls(trouble.duplicate_percent) {
+            let later_ms = self.dice.random_range(0.0..1e3);
+            self.post(lane, message.clone(), delay_ms + later_ms);
         }
-        inbox.sent += 1;
-        inbox.messages.insert((due, inbox.sent), message);
+        if lane == Lane::Unreliable && self.befalls(trouble.straggle_percent) {
+            delay_ms += self.dice.random_range(0.0..1e3);
+        }
+        self.post(lane, message, delay_ms);
     }
 
     fn receive(&mut self) -> Vec<Bytes> {
-        let inbox = &mut self.shared().inboxes[self.side];
+        let mut shared = self.shared();
+        let is_cut_off = shared.is_cut_off(self.side);
+        let inbox = &mut shared.inboxes[self.side];
         inbox.now += 1;
-        inbox
-            .messages
-            .extract_if(..(inbox.now, 0), |_, _| true)
-            .map(|(_, message)| message)
-            .collect()
+        inbox.cut_off_for = if is_cut_off { inbox.cut_off_for + 1 } else { 0 };
+        let due = (inbox.messages)
+            .extract_if(..(inbox.now, 0), |_, (lane, _)| !is_cut_off || *lane == Lane::Unreliable);
+        let arrived = due.filter(|_| !is_cut_off).map(|(_, (_, message))| message).collect();
+        if inbox.cut_off_for == TIMEOUT {
+            inbox.ended.get_or_insert(Ending::Lost);
+            shared.inboxes[1 - self.side].is_abandoned = true;
+        }
+        arrived
     }
 
     fn close(&mut self, why: Ending) {
-        self.shared().ended.get_or_insert(why);
+        let (mut shared, other) = (self.shared(), 1 - self.side);
+        if shared.inboxes[self.side].ended.is_none() {
+            shared.inboxes[self.side].ended = Some(why.clone());
+            match shared.is_cut_off(other) {
+                true => shared.inboxes[other].is_abandoned = true,
+                false => _ = shared.inboxes[other].ended.get_or_insert(why),
+            }
+        }
     }
 
     fn peer(&self) -> PeerKey {
@@ -159,7 +213,7 @@ impl Link for End {
     }
 
     fn ended(&self) -> Option<Ending> {
-        self.shared().ended.clone()
+        self.shared().inboxes[self.side].ended.clone()
     }
 }
 

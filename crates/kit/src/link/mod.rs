@@ -1,13 +1,17 @@
 //! The connection between a host and one client, whatever carries it.
 
 mod memory;
+mod weather;
 
 use std::sync::Arc;
 
 pub use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-pub use self::memory::{Conditions, memory_link};
+pub use self::{
+    memory::{Conditions, memory_link, memory_link_in},
+    weather::{Trouble, Weather},
+};
 use crate::phrase::{Phrase, phrase};
 
 /// The largest message that a client accepts.
@@ -141,6 +145,8 @@ pub enum Ending {
     Moved(String),
     /// The other side went past a limit.
     TooMuch,
+    /// The host panicked, and could not go on from its last checkpoint.
+    Crashed,
 }
 
 impl Ending {
@@ -164,6 +170,7 @@ impl Ending {
             Self::Removed => phrase("ended_removed"),
             Self::Replaced => phrase("ended_replaced"),
             Self::Suspended => phrase("ended_suspended"),
+            Self::Crashed => phrase("ended_crashed"),
             Self::Moved(ticket) => phrase("ended_moved").with("ticket", ticket),
         }
     }
