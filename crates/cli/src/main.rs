@@ -9,12 +9,15 @@ mod check;
 mod console;
 mod drive;
 mod fetching;
+mod in_order;
 mod map;
 mod narration;
 mod nearby;
 mod new;
 mod serve;
 mod sim;
+mod soak;
+mod storm;
 mod worksheet;
 
 use std::{
@@ -54,6 +57,10 @@ enum Command {
     Nearby(nearby::Options),
     /// Have bots play whole shifts, faster than real time
     Sim(sim::Options),
+    /// Play shifts through bad links, mashed keys, drops, resumes and hand-overs, checking every tick
+    Storm(storm::Options),
+    /// See that one host stays the same size through many shifts and many joins
+    Soak(soak::Options),
     /// Print the mystery's generated cases
     Case(case::Options),
     /// Print the school's questions, with an answer key
@@ -116,6 +123,8 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Drive(options) => drive::run(load()?, &options).map(|()| true),
         Command::Nearby(options) => nearby::run(&options).map(|()| true),
         Command::Sim(options) => sim::run(&load()?, &options),
+        Command::Storm(options) => storm::run(&load()?, content.as_deref(), &options),
+        Command::Soak(options) => soak::run(&load()?, &options),
         Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
         Command::Worksheet(options) => worksheet::run(&*load()?, &options).map(|()| true),
         Command::Bench(options) => bench::run(&options).map(|()| true),

@@ -10,7 +10,7 @@ use oddshift_game::{
     EventLog, Home, HostOptions, Lobby, Opened, Pace, PackWatch, Settings, find_shift,
     saves::SaveFolder,
 };
-use oddshift_kit::{Content, player::MAX_PLAYERS};
+use oddshift_kit::{Content, link::Ending, player::MAX_PLAYERS};
 
 use crate::{console, input_lines, narration, watch_for_stop};
 
@@ -25,7 +25,7 @@ pub struct Options {
     /// Save here every 4 s and on exit, and resume what is here
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// Read commands from standard input: players, lock, unlock, remove NAME, renew, bot, difficulty D
+    /// Read commands from standard input: players, away, lock, unlock, remove NAME, renew, bot, start SHIFT, difficulty D
     #[arg(long)]
     console: bool,
     #[command(flatten)]
@@ -66,7 +66,7 @@ pub fn run(content: Arc<Content>, pack: Option<&Path>, options: &Options) -> any
         {
             _ = writeln!(io::stderr(), "{why}\nThe game goes on with the pack as it was.");
         }
-        lobby.tick();
+        lobby.tick_or_recover();
         let entries = lobby.host.take_entries();
         EventLog::write_or_give_up(&mut log, &entries);
         for line in entries.iter().filter_map(narration::headline) {
@@ -75,6 +75,7 @@ pub fn run(content: Arc<Content>, pack: Option<&Path>, options: &Options) -> any
         pace.wait();
     }
     lobby.stop();
+    anyhow::ensure!(lobby.ending() != Some(&Ending::Crashed), Ending::Crashed);
     anyhow::ensure!(lobby.save_trouble().is_none(), "The host has stopped without its final save.");
     Ok(())
 }

@@ -1,25 +1,22 @@
-//! `sim`: plays seeds on every core, and reports them in order.
+//! `sim`: bots play a shift for each seed.
 
 use std::{
-    collections::BTreeMap,
     io::{self, Write},
     ops::RangeInclusive,
-    path::PathBuf,
-    sync::{Arc, mpsc},
+    path::{Path, PathBuf},
+    sync::Arc,
     time::Instant,
 };
 
-use anyhow::Context;
-use indicatif::ProgressBar;
 use oddshift_game::{
     EventLog, find_shift,
     sim::{Played, Sim, Trial},
 };
 use oddshift_kit::{Content, content::Difficulty, link::Conditions, player::MAX_PLAYERS};
-use rayon::prelude::*;
+
 use serde_json::json;
 
-use crate::{balance::Balance, narration, not_negative};
+use crate::{balance::Balance, in_order, narration, not_negative};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -78,37 +75,30 @@ fn percent(text: &str) -> Result<f32, &'static str> {
 /// Whether every shift ended, with no invariant broken.
 pub fn run(content: &Arc<Content>, options: &Options) -> anyhow::Result<bool> {
     let level = find_shift(content, &options.shift)?;
-    if let Some(folder) = &options.log_dir {
-        std::fs::create_dir_all(folder).map_err(|error| {
-            anyhow::anyhow!("Cannot make {}: {}.", folder.display(), error.kind())
-        })?;
-    }
-    let count = (options.seeds.end() - options.seeds.start()).saturating_add(1);
-    let progress = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
-    let (sender, finished) = mpsc::channel();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let seeds = options.seeds.clone().par_bridge();
-            seeds.try_for_each(|seed| sender.send((seed, play(content, level, seed, options))).ok())
-        });
-        let (mut early, mut balance, mut sound) = (BTreeMap::new(), Balance::default(), true);
-        let mut finished = finished.into_iter();
-        for seed in options.seeds.clone() {
-            while !early.contains_key(&seed) {
-                early.extend([finished.next().context("A simulation stopped short.")?]);
-            }
-            let (played, text) = early.remove(&seed).context("it is there")??;
-            progress.suspend(|| io::stdout().write_all(text.as_bytes()))?;
-            progress.inc(1);
+    options.log_dir.as_deref().map_or(Ok(()), make_folder)?;
+    let (mut balance, mut sound) = (Balance::default(), true);
+    in_order::run(
+        options.seeds.clone(),
+        |seed| play(content, level, seed, options),
+        |played| {
             balance.add(&played);
             sound &= played.report.is_some() && played.violations.is_empty();
-        }
-        progress.finish_and_clear();
-        if !options.json && count > 1 {
-            write!(io::stdout(), "{balance}")?;
-        }
-        Ok(sound)
-    })
+        },
+    )?;
+    if !options.json && options.seeds.start() != options.seeds.end() {
+        write!(io::stdout(), "{balance}")?;
+    }
+    Ok(sound)
+}
+
+pub fn make_folder(folder: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(folder)
+        .map_err(|error| anyhow::anyhow!("Cannot make {}: {}.", folder.display(), error.kind()))
+}
+
+/// To the millisecond, for JSON.
+pub fn round(seconds: f32) -> f64 {
+    (f64::from(seconds) * 1e3).round() / 1e3
 }
 
 /// Plays one seed, and gives what is to be printed about it.
@@ -148,7 +138,6 @@ fn play(
     let (outcome, wall) = (played.outcome(), started.elapsed().as_secs_f32());
     let peaks = report.as_ref().map(|report| report.peaks.clone()).unwrap_or_default();
     if options.json {
-        let round = |seconds: f32| (f64::from(seconds) * 1e3).round() / 1e3;
         let line = json!({
             "seed": seed, "outcome": outcome, "shift_seconds": round(*shift_seconds), "wall_seconds": round(wall),
             "violations": violations, "digest": digest, "peaks": peaks,

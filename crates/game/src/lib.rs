@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod drive;
 mod event_log;
+mod findings;
 mod home;
 mod lobby;
 mod network;
@@ -14,6 +15,8 @@ pub mod saves;
 mod session;
 mod settings;
 pub mod sim;
+pub mod soak;
+pub mod storm;
 mod watch;
 
 use std::{path::Path, sync::Arc};

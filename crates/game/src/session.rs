@@ -176,7 +176,8 @@ impl Session {
                     None => Reconnecting(0),
                 }
             }
-            (still @ (Playing | Joining), Status::Ended(Ending::Suspended))
+            // A host that panics drops whatever links it had in hand, with no reason given.
+            (still @ (Playing | Joining), Status::Ended(Ending::Suspended | Ending::Lost))
                 if self.hosting.is_some() =>
             {
                 self.reenter(client).map_or_else(Ended, |()| still)
@@ -226,6 +227,7 @@ impl Session {
             Some(attempt) => attempt,
             None => {
                 let mut lobby = self.lobby().ok_or(Ending::Lost)?;
+                lobby.ending().cloned().map_or(Ok(()), Err)?;
                 let mut attempt = self.temp.enter(&mut lobby);
                 attempt.inherit(client);
                 attempt
@@ -238,7 +240,7 @@ impl Session {
                 *client = attempt;
             }
             Status::Joining => self.attempt = Some(attempt),
-            Status::Ended(Ending::Suspended) => {}
+            Status::Ended(Ending::Suspended | Ending::Lost) => {}
             Status::Ended(why) => return Err(why),
         }
         Ok(())
@@ -284,7 +286,7 @@ impl Session {
     /// Whether this player has been left alone in a shift, and so is offered a bot.
     pub fn is_offered_a_bot(&self, client: &Client) -> bool {
         self.connection == Connection::Playing
-            && client.view().is_some_and(|(scene, _)| !scene.level.is_lobby && scene.crew() == 1)
+            && client.view().is_some_and(|(scene, me)| !scene.level.is_lobby && scene.is_alone(me))
     }
 
     pub fn ask_for_a_bot(&self, client: &mut Client) {

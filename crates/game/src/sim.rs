@@ -8,19 +8,18 @@ use oddshift_kit::{
     clock::{Tick, ticks},
     content::Difficulty,
     dice::{Dice, dice},
+    host::Agreement,
     journal::Entry,
     link::{Conditions, Ending, PeerKey},
     report::Report,
 };
 use rand::RngExt;
 
-use crate::{BOT_NAMES, Lobby, Setup};
+use crate::{BOT_NAMES, Lobby, Setup, findings::Findings};
 
 /// With churn, the seconds for which a bot stays, and then stays away.
 const STAYS: std::ops::Range<f32> = 40.0..240.0;
 const AWAY: std::ops::Range<f32> = 2.0..20.0;
-/// A run keeps this many different violations. More would only repeat them.
-const MAX_VIOLATIONS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Trial {
@@ -55,7 +54,7 @@ pub struct Sim {
 }
 
 struct Seat {
-    playing: Option<(Client, Bot)>,
+    playing: Option<(Client, Bot, Agreement)>,
     /// When it next joins or leaves.
     changes: Tick,
 }
@@ -85,7 +84,7 @@ impl Sim {
         for (seat, name) in self.seats.iter_mut().zip(BOT_NAMES) {
             if self.age >= seat.changes {
                 let (playing, span) = match seat.playing.take() {
-                    Some((mut client, _)) => {
+                    Some((mut client, ..)) => {
                         client.close(if self.dice.random() { Ending::Lost } else { Ending::Left });
                         (None, AWAY)
                     }
@@ -95,6 +94,7 @@ impl Sim {
                             Some((
                                 Client::new(self.content.clone(), link, Introduction::bot(name)),
                                 Bot::default(),
+                                Agreement::default(),
                             )),
                             STAYS,
                         )
@@ -107,7 +107,7 @@ impl Sim {
                 };
                 *seat = Seat { playing, changes };
             }
-            if let Some((client, bot)) = &mut seat.playing {
+            if let Some((client, bot, _)) = &mut seat.playing {
                 if !self.trial.idle {
                     bot.play(client);
                 }
@@ -124,32 +124,28 @@ impl Sim {
         mut witness: impl FnMut(&[Entry]) -> Result<(), E>,
     ) -> Result<Played, E> {
         let limit = ticks(self.content.levels[self.trial.level].minutes * 60.0 * 2.0);
-        let (mut hasher, mut violations) = (blake3::Hasher::new(), Vec::<(String, f32)>::new());
+        let Conditions { round_trip_ms, jitter_ms, loss_percent } = self.trial.conditions;
+        // Over a worse link, no wait is long enough for a client to be sure to agree.
+        let is_quiet = round_trip_ms + jitter_ms <= 400.0 && loss_percent <= 10.0;
+        let mut findings = Findings::default();
         loop {
             self.tick();
             let entries = self.lobby.host.take_entries();
             witness(&entries)?;
-            for entry in entries {
-                hasher.update(entry.json().as_bytes()).update(b"\n");
-            }
-            let scene = self.lobby.host.scene();
-            for violation in self.lobby.host.violations() {
-                if violations.len() < MAX_VIOLATIONS
-                    && violations.iter().all(|(known, _)| *known != violation)
-                {
-                    violations.push((violation, scene.seconds()));
-                }
+            findings.hash(&entries);
+            let (host, scene) = (&self.lobby.host, self.lobby.host.scene());
+            findings.add(scene.seconds(), host.violations());
+            let watched = self.seats.iter_mut().filter_map(|seat| seat.playing.as_mut());
+            for (client, _, agreement) in watched.filter(|_| is_quiet) {
+                findings.add(scene.seconds(), agreement.check(host, client));
             }
             let report = scene.get::<Report>(scene.stage_id);
             if report.is_some() || scene.now - scene.stage.started >= limit {
                 return Ok(Played {
                     report: report.cloned(),
                     shift_seconds: scene.seconds(),
-                    violations: violations
-                        .iter()
-                        .map(|(what, when)| format!("at {when:.2} s: {what}"))
-                        .collect(),
-                    digest: hasher.finalize().to_hex()[..16].into(),
+                    violations: findings.violations(),
+                    digest: findings.digest(),
                 });
             }
         }

@@ -27,6 +27,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{
     Content, Id,
     content::Loaded,
+    host::agreement::Comparable,
     id::ById,
     level::MAX_NPCS,
     link::{Bytes, Ending},
@@ -84,6 +85,7 @@ pub(crate) fn register<C>(app: &mut App) -> &mut App
 where
     C: Component<Mutability: MutWrite<C>> + Serialize + DeserializeOwned,
 {
+    app.world_mut().get_resource_or_init::<Comparable>().add::<C>();
     app.replicate::<C>().set_receive_fns::<C>(write::<C>, remove::<C>)
 }
 
@@ -154,6 +156,11 @@ pub(crate) fn post(world: &mut World, channel: u8, message: Bytes) -> Result<(),
 pub(crate) fn apply(world: &mut World) -> Result<(), Ending> {
     contained(|| world.run_schedule(PreUpdate)).ok_or(Ending::Garbled)?;
     world.clear_trackers();
+    // Replicon confirms a change that has come early as it arrives, so the host stops repeating it, but
+    // then skips it if a later one to the same entity has come too. So nothing is confirmed meanwhile.
+    if accounts(world).early.0 > 0 {
+        world.resource_mut::<ClientMessages>().drain_sent().for_each(drop);
+    }
     accounts(world).refused.clone().map_or(Ok(()), Err)?;
     if is_overcrowded(world) { Err(Ending::TooMuch) } else { Ok(()) }
 }

@@ -21,7 +21,7 @@ pub const MAX_NAME_CHARS: usize = 24;
 
 /// A member of the crew, whether a person or a bot.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[require(Body, Vitals, Presence, Told, Calling, Errand, Lease, Turn, Struck, Swung)]
+#[require(Body, Vitals, Presence, Idle, Told, Calling, Errand, Lease, Turn, Struck, Swung)]
 pub struct Player {
     /// Nobody else's: the host adds a number to one that is taken.
     pub name: String,
@@ -75,6 +75,10 @@ pub struct Presence {
     /// None while they have no connection, or it has gone quiet.
     pub route: Option<Route>,
 }
+
+/// Whether a person has left their controls for a minute. A bot never has.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Idle(pub bool);
 
 /// Why the host last refused or cancelled this player's use, and when.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use crate::{
     level::{Block, Door, Level, Objective, Thing},
     movement::Body,
     npc::Npc,
-    player::{Player, Vitals},
+    player::{Idle, Player, Vitals},
     stage::{Flags, Hazard, Meters, Signals, Stage, Steps},
     turn::{Deed, Turn},
     writing::Label,
@@ -65,6 +65,10 @@ impl<'w> Scene<'w> {
     /// A component of a player, an item, a thing or the stage.
     pub fn get<C: Component>(&self, id: Id) -> Option<&'w C> {
         self.world.get(*self.index.get(&id)?)
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Id> + use<'w> {
+        self.index.keys().copied()
     }
 
     /// Everything with this component that is not fixed in the level, in id order.
@@ -194,6 +198,16 @@ impl<'w> Scene<'w> {
         self.players().count()
     }
 
+    /// The players who are at their controls.
+    pub fn active(&self) -> impl Iterator<Item = Id> + use<'w> {
+        self.loose::<Idle>().filter(|(_, idle)| !idle.0).map(|(id, _)| id)
+    }
+
+    /// Whether nobody else is there to take the other half of a job for two.
+    pub fn is_alone(&self, player: Id) -> bool {
+        self.active().all(|other| other == player)
+    }
+
     /// Since the stage began, stopping at its end.
     pub fn seconds(&self) -> f32 {
         let end = self.stage.ended.map_or(self.now, |(_, tick)| tick);
@@ -243,6 +257,7 @@ impl<'w> Scene<'w> {
             Fact::Compare { number, relation, to } => {
                 let value = match number {
                     Number::Crew => self.crew() as f32,
+                    Number::Active => self.active().count() as f32,
                     Number::Seconds => self.seconds().floor(),
                     Number::Faults => self.faults().count() as f32,
                     Number::Meter(meter) => self.meter(meter) as f32,

@@ -10,7 +10,7 @@ use crate::{
     lease::Lease,
     movement::Body,
     npc::{Npc, NpcState},
-    player::{Player, Presence, Told, Vitals},
+    player::{Idle, Player, Presence, Told, Vitals},
     report::Report,
     save::{RegisterState, Remap, Saved},
     stage::{Flags, Hazard, Meters, Notice, Sign, Signals, Stage, Steps},
@@ -44,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
         .saved::<Transform>("transform")
         // What belongs to a connection, or to a moment.
         .sent::<Presence>()
+        .sent::<Idle>()
         .sent::<Told>()
         .sent::<Struck>()
         .sent::<Swung>()

@@ -1,17 +1,11 @@
 //! Players with whole sessions, on a network inside this process, so that they can drop out,
 //! reconnect and take over as host at the speed of a simulation.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU32, Ordering},
-        mpsc,
-    },
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use oddshift_game::{
-    Connection, Home, Hosting, Listening, Lobby, Network, Reception, Session, Temp,
+    Connection, Home, Lobby, Session, Temp,
+    storm::{Exchange, Phone},
 };
 use oddshift_kit::{
     Bot, Client, Content, Id, Scene,
@@ -19,95 +13,13 @@ use oddshift_kit::{
     client::Introduction,
     clock::ticks,
     level::Thing,
-    link::{Conditions, Ending, Link, PeerKey, memory_link},
+    link::{Conditions, Weather},
     photo::Jpeg,
 };
 
-use crate::{playtest::CONTENT, tap::lossy};
+use crate::playtest::CONTENT;
 
 pub const LINK: Conditions = Conditions { round_trip_ms: 80.0, jitter_ms: 10.0, loss_percent: 1.0 };
-
-/// Who is listening under each ticket.
-type Exchange = Arc<Mutex<BTreeMap<String, mpsc::Sender<Box<dyn Link>>>>>;
-
-pub struct Phone {
-    name: String,
-    exchange: Exchange,
-    /// While above zero, nothing unreliable gets through to this player.
-    deaf: Mutex<Arc<AtomicU32>>,
-    can_listen: bool,
-}
-
-struct Desk {
-    ticket: String,
-    exchange: Exchange,
-    arrivals: Mutex<mpsc::Receiver<Box<dyn Link>>>,
-}
-
-impl Phone {
-    /// Someone whose name starts with "walled" cannot listen.
-    pub fn new(name: &str, exchange: Exchange) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            exchange,
-            deaf: Mutex::default(),
-            can_listen: !name.starts_with("walled"),
-        })
-    }
-}
-
-impl Desk {
-    fn open(exchange: &Exchange, ticket: &str) -> Box<dyn Reception> {
-        let (sender, arrivals) = mpsc::channel();
-        exchange.lock().unwrap().insert(ticket.into(), sender);
-        Box::new(Self {
-            ticket: ticket.into(),
-            exchange: exchange.clone(),
-            arrivals: arrivals.into(),
-        })
-    }
-}
-
-impl Reception for Desk {
-    fn ticket(&self) -> String {
-        self.ticket.clone()
-    }
-    fn accept(&mut self) -> Option<Box<dyn Link>> {
-        self.arrivals.lock().unwrap().try_recv().ok()
-    }
-    fn renew(&mut self) {
-        let mut exchange = self.exchange.lock().unwrap();
-        let sender = exchange.remove(&self.ticket).unwrap();
-        self.ticket += " renewed";
-        exchange.insert(self.ticket.clone(), sender);
-    }
-    fn listening(&self) -> Option<Listening> {
-        None
-    }
-}
-
-impl Network for Phone {
-    fn key(&self) -> PeerKey {
-        PeerKey::named(&self.name)
-    }
-    fn dial(&self, ticket: &str) -> Result<Box<dyn Link>, Ending> {
-        let [near, mut far] = memory_link(self.key(), LINK, 1);
-        let deaf = Arc::<AtomicU32>::default();
-        self.deaf.lock().unwrap().clone_from(&deaf);
-        let desk = self.exchange.lock().unwrap().get(ticket).cloned().ok_or(Ending::WrongTicket)?;
-        if let Err(unanswered) = desk.send(lossy(near, deaf)) {
-            far.close(Ending::Unreachable);
-            drop(unanswered);
-        }
-        Ok(far)
-    }
-    fn listen_like(&self, _: &str, name: &str) -> Option<Box<dyn Reception>> {
-        self.can_listen.then(|| Desk::open(&self.exchange, name))
-    }
-    fn run(&self, lobby: Lobby) -> Hosting {
-        Hosting::by_hand(lobby)
-    }
-}
 
 pub struct Member {
     pub session: Session,
@@ -132,13 +44,13 @@ pub struct Crew {
 impl Crew {
     /// Serves `lobby` under the ticket "dedicated", in place of any other.
     pub fn serve(&mut self, mut lobby: Lobby) {
-        lobby.open(Desk::open(&self.exchange, "dedicated"));
+        lobby.open(self.exchange.listen("dedicated"));
         self.dedicated = Some(lobby);
     }
 
     /// `name` hosts `lobby`, under their name as its ticket.
     pub fn host(&mut self, name: &str, mut lobby: Lobby) {
-        lobby.open(Desk::open(&self.exchange, name));
+        lobby.open(self.exchange.listen(name));
         self.add(name, |temp| Session::host(temp, lobby, None));
     }
 
@@ -150,8 +62,11 @@ impl Crew {
         self.connection(name)
     }
 
+    /// Someone whose name starts with "walled" cannot listen.
     fn add(&mut self, name: &str, begin: impl FnOnce(Temp) -> (Session, Client)) {
-        let phone = Phone::new(name, self.exchange.clone());
+        let mut phone = self.exchange.phone(name, LINK, 1);
+        phone.can_listen = !name.starts_with("walled");
+        let phone = Arc::new(phone);
         let (session, client) = begin(Temp {
             content: self.content.as_ref().unwrap_or(&CONTENT).clone(),
             who: Introduction::bot(name),
@@ -166,9 +81,8 @@ impl Crew {
         member.session.leave(&mut member.client);
     }
 
-    /// The present link stops carrying anything to this player, and neither end is told.
-    pub fn black_out(&mut self, name: &str) {
-        self.members[name].phone.deaf.lock().unwrap().store(u32::MAX, Ordering::Relaxed);
+    pub fn weather(&self, name: &str) -> &Weather {
+        &self.members[name].phone.weather
     }
 
     pub fn connection(&self, name: &str) -> Connection {

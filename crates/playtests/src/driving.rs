@@ -1,11 +1,11 @@
 //! `drive`'s JSON lines, and a script that wins the reactor through them alone.
 
 use bevy::prelude::default;
-use oddshift_game::{Lobby, Session, Setup, Temp, drive::Driver, find_shift};
+use oddshift_game::{Lobby, Session, Setup, Temp, drive::Driver, find_shift, storm::Exchange};
 use oddshift_kit::{client::Introduction, content::Difficulty};
 use serde_json::{Value, json};
 
-use crate::{camera::encoded, crew::Phone, playtest::CONTENT};
+use crate::{camera::encoded, playtest::CONTENT};
 
 /// Knows nothing but the answers to its lines.
 struct Script {
@@ -18,7 +18,7 @@ impl Script {
         let temp = Temp {
             content: CONTENT.clone(),
             who: Introduction::person("ada"),
-            network: Phone::new("ada", default()),
+            network: std::sync::Arc::new(Exchange::default().phone("ada", default(), 1)),
             home: None,
         };
         let mut script = Self { driver: Driver::new(Session::host(temp, lobby, None)) };

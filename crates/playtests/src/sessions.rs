@@ -29,8 +29,9 @@ fn own_id(crew: &Crew, name: &str) -> oddshift_kit::Id {
 }
 
 fn drop_and_return(crew: &mut Crew, name: &str) {
-    crew.black_out(name);
+    crew.weather(name).cut_off(false, true);
     crew.wait_until(8.0, |crew| matches!(crew.connection(name), Connection::Reconnecting(_)));
+    crew.weather(name).cut_off(false, false);
     crew.wait_until(2.0, |crew| crew.connection(name) == Connection::Playing);
 }
 

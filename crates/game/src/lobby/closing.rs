@@ -29,16 +29,21 @@ pub(super) enum Closing {
         successors: Vec<Id>,
         since: Tick,
     },
-    Closed,
+    Closed(Ending),
 }
 
 impl Lobby {
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         matches!(self.closing, Closing::Open)
     }
 
     pub fn is_closed(&self) -> bool {
-        matches!(self.closing, Closing::Closed)
+        self.ending().is_some()
+    }
+
+    /// What its players were told, once it has closed.
+    pub fn ending(&self) -> Option<&Ending> {
+        if let Closing::Closed(why) = &self.closing { Some(why) } else { None }
     }
 
     /// Begins to hand over, if there is anyone to hand over to. Tick it until it [is closed](Self::is_closed).
@@ -77,7 +82,7 @@ impl Lobby {
 
     pub(super) fn go_on_closing(&mut self) {
         match &self.closing {
-            Closing::Open | Closing::Closed => {}
+            Closing::Open | Closing::Closed(_) => {}
             Closing::Asked { since } => {
                 let successors = self.successors();
                 let is_owed =
@@ -118,6 +123,6 @@ impl Lobby {
         self.host.pause();
         self.save_now();
         self.host.close(why);
-        self.closing = Closing::Closed;
+        self.closing = Closing::Closed(why.clone());
     }
 }

@@ -28,7 +28,7 @@ impl Hosting {
         hosting.thread = Some(std::thread::spawn(move || {
             let mut pace = Pace::start();
             while !lock(&shared).is_closed() {
-                lock(&shared).tick();
+                lock(&shared).tick_or_recover();
                 let entries = lock(&shared).host.take_entries();
                 EventLog::write_or_give_up(&mut log, &entries);
                 pace.wait();

@@ -3,6 +3,7 @@
 mod closing;
 mod hosting;
 mod reception;
+mod recovery;
 mod restart;
 
 use std::{io, sync::Arc};
@@ -21,7 +22,7 @@ use oddshift_kit::{
 };
 use rand::RngExt;
 
-use self::closing::Closing;
+use self::{closing::Closing, recovery::Fallback};
 pub use self::{
     hosting::Hosting,
     reception::{Listening, Reception},
@@ -34,7 +35,7 @@ use crate::{
 
 pub const BOT_NAMES: [&str; MAX_PLAYERS] =
     ["Bolt", "Widget", "Gasket", "Sprocket", "Rivet", "Dynamo", "Toggle", "Ohm"];
-const SAVE_EVERY: Tick = ticks(4.0);
+pub(crate) const SAVE_EVERY: Tick = ticks(4.0);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setup {
@@ -55,6 +56,8 @@ pub struct Lobby {
     pub(crate) resident: Option<(PeerKey, String)>,
     reception: Option<Box<dyn Reception>>,
     saver: Option<Saver>,
+    /// Kept only by one that is ticked so as to recover.
+    fallback: Option<Fallback>,
     closing: Closing,
     content: Arc<Content>,
     bots: Vec<(Client, Bot)>,
@@ -100,6 +103,7 @@ impl Lobby {
             closing,
             content,
             bots,
+            fallback: None,
             links_made: 0,
             age: 0,
             is_paused: false,
@@ -141,9 +145,11 @@ impl Lobby {
         Save { listening, resident: self.resident.clone(), ..Save::of(&self.host) }
     }
 
-    fn save_now(&self) {
-        if let Some(saver) = &self.saver {
-            saver.save(self.save());
+    fn save_now(&mut self) {
+        if self.saver.is_some() || self.fallback.is_some() {
+            let save = self.save();
+            self.saver.iter().for_each(|saver| saver.save(save.clone()));
+            self.fallback.iter_mut().for_each(|fallback| fallback.save = save.clone());
         }
     }
 
@@ -177,7 +183,7 @@ impl Lobby {
         self.host.tick();
         for (player, note) in self.host.take_notes() {
             match Note::read(&note) {
-                Some(Note::BotWanted) if self.host.scene().crew() == 1 => self.add_bot(),
+                Some(Note::BotWanted) if self.host.scene().is_alone(player) => self.add_bot(),
                 Some(Note::Ticket(ticket)) if self.has_asked(player) => {
                     self.shut(&Ending::Moved(ticket))
                 }
@@ -201,6 +207,12 @@ impl Lobby {
 
     fn office_mut(&mut self) -> &mut Office {
         self.host.world_mut().resource_mut::<Office>().into_inner()
+    }
+
+    /// Starts this level next, as if the crew had taken it from the job board.
+    pub fn take_job(&mut self, shift: usize) {
+        let office = self.office_mut();
+        (office.shift, office.taken) = (shift, true);
     }
 
     /// For the next shift.

@@ -64,6 +64,8 @@ pub enum Fact {
 pub enum Number {
     /// How many players are in the level, bots and the downed too.
     Crew,
+    /// The crew, less those who are [`Idle`](crate::player::Idle).
+    Active,
     /// Since the stage began, rounded down.
     Seconds,
     /// Open faults.
@@ -215,6 +217,8 @@ impl<F: Fn(Fact) -> bool> Advance<'_, F> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn read(text: &str) -> Result<Condition, String> {
@@ -255,6 +259,59 @@ mod tests {
     #[test]
     fn a_timed_part_keeps_watching_while_its_neighbour_decides() {
         assert_eq!(trace("b and latch(a)", "#..", "..#"), "..#");
+    }
+
+    /// What a condition means, worked out from the whole history of two signals and with no memory.
+    fn meaning(condition: &Condition, history: &[[bool; 2]]) -> Vec<bool> {
+        let parts: Vec<_> = condition.parts().iter().map(|part| meaning(part, history)).collect();
+        let rose = |part: &[bool], at: usize| part[at] && (at == 0 || !part[at - 1]);
+        let value = |now: usize| match condition {
+            Condition::Always(value) => *value,
+            Condition::Is(fact) => history[now][usize::from(*fact == Fact::Signal(1))],
+            Condition::Not(_) => !parts[0][now],
+            Condition::All(_) => parts.iter().all(|part| part[now]),
+            Condition::Any(_) => parts.iter().any(|part| part[now]),
+            Condition::Latch(_) => parts[0][..=now].contains(&true),
+            Condition::Delay(wait, _) => (now.checked_sub(*wait as usize))
+                .is_some_and(|since| !parts[0][since..=now].contains(&false)),
+            Condition::Within(span, _) => (parts.iter())
+                .all(|part| (now.saturating_sub(*span as usize)..=now).any(|at| rose(part, at))),
+        };
+        (0..history.len()).map(value).collect()
+    }
+
+    fn any_condition() -> impl Strategy<Value = Condition> {
+        let signal = (0..2usize).prop_map(|signal| Condition::Is(Fact::Signal(signal)));
+        signal.prop_recursive(4, 16, 3, |part| {
+            let parts = || prop::collection::vec(part.clone(), 1..4);
+            let one = || part.clone().prop_map(Box::new);
+            prop_oneof![
+                one().prop_map(Condition::Not),
+                one().prop_map(Condition::Latch),
+                parts().prop_map(Condition::All),
+                parts().prop_map(Condition::Any),
+                (0..4u32, one()).prop_map(|(wait, part)| Condition::Delay(wait, part)),
+                (0..4u32, parts()).prop_map(|(span, parts)| Condition::Within(span, parts)),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_signal_means_what_its_history_says_even_if_saved_and_resumed_on_every_tick(
+            condition in any_condition(),
+            history in prop::collection::vec(any::<[bool; 2]>(), 0..40),
+        ) {
+            let mut memory = Memory::default();
+            let values = history.iter().zip(0..).map(|(signals, now)| {
+                memory = serde_json::from_value(serde_json::json!(memory)).unwrap();
+                let fact = |fact| signals[usize::from(fact == Fact::Signal(1))];
+                condition.advance(&fact, now, &mut memory)
+            });
+            prop_assert_eq!(values.collect::<Vec<_>>(), meaning(&condition, &history));
+        }
     }
 
     #[test]

@@ -103,6 +103,7 @@ pub(super) fn put_back(world: &mut World, saved: &Checkpoint) -> Result<(), Resu
     }
     super::npcs::resume(world);
     super::physics::resume(world);
+    super::invariants::take_stock(world);
     Ok(())
 }
 

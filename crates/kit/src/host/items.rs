@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{blows, despawn, now, photos, physics::Flight, scene, spawn, uses};
+use super::{blows, despawn, invariants::Needed, now, photos, physics::Flight, scene, spawn, uses};
 use crate::{
     Id, Scene,
     content::ItemKind,
@@ -142,6 +142,7 @@ pub(super) fn consume(world: &mut World, player: Id) {
 
 pub(super) fn destroy(world: &mut World, item: Id, by: Option<Id>) {
     log_item(world, item, "consumed", by);
+    world.resource_mut::<Needed>().0.remove(&item);
     despawn(world, item);
 }
 
@@ -160,6 +161,9 @@ pub(super) fn create(world: &mut World, kind: u16, state: ItemState, by: Option<
         destroy(world, oldest, None);
     }
     let item = spawn(world, Item { kind, state });
+    if scene(world).item_kind(item).is_some_and(|kind| kind.essential) {
+        world.resource_mut::<Needed>().0.insert(item);
+    }
     set(world, item, state, by);
     item
 }

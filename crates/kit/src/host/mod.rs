@@ -3,11 +3,13 @@
 //! It depends only on its seed and its inputs: fixed ticks, one thread, seeded dice, no wall clock
 //! and no iteration in hash order. So it can run faster than real time, and any failure replays.
 
+pub(crate) mod agreement;
 mod blows;
 mod calls;
 mod checkpoints;
 mod connections;
 mod director;
+mod idling;
 mod inputs;
 mod invariants;
 mod items;
@@ -37,6 +39,7 @@ use bevy_replicon::prelude::*;
 
 use self::connections::Connections;
 pub use self::{
+    agreement::Agreement,
     items::{put_item, remove_item},
     noise::make_noise,
     npcs::{summon, throwing_point},
@@ -115,6 +118,7 @@ impl Host {
             .init_resource::<Journal>()
             .init_resource::<Connections>()
             .init_resource::<pictures::Pictures>()
+            .init_resource::<invariants::Needed>()
             .init_resource::<keepsakes::Keepsakes>()
             .init_resource::<leases::Claims>()
             .init_resource::<noise::Noises>()
@@ -139,6 +143,7 @@ impl Host {
             .add_systems(
                 StageOpened,
                 (
+                    invariants::take_stock,
                     leases::open,
                     physics::open,
                     stock::open,
@@ -152,7 +157,7 @@ impl Host {
             .add_systems(
                 HostTick,
                 (
-                    (inputs::apply, roll::advance).chain().in_set(Phase::Input),
+                    (inputs::apply, roll::advance, idling::advance).chain().in_set(Phase::Input),
                     (
                         leases::advance,
                         uses::advance,
@@ -312,6 +317,7 @@ impl Drop for Host {
 /// The state that only the host has. Its names are part of the save format.
 fn secrets(app: &mut App) {
     app.register_required_components::<Player, inputs::Intent>()
+        .register_required_components::<Player, idling::Stillness>()
         .register_required_components::<Player, vitals::Harm>()
         .register_required_components::<Item, physics::Flight>()
         .saved::<roll::Owner>("owner")

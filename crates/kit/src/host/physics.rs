@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::scene;
 use crate::{
     Id, Scene,
-    clock::DT,
+    clock::{DT, Tick, ticks},
     id::ById,
     item::{Item, ItemState, Spot},
     level::{Block, Solid, WALL},
@@ -21,6 +21,8 @@ use crate::{
 
 /// The speed in m/s at which a foot sends an item sliding.
 const KICK: f32 = 1.2;
+/// An item that is wedged may never lie still, so one that moves is checked for reach this often.
+const RESTLESS: Tick = ticks(10.0);
 
 /// With an item's state and `Transform`, all that its body is made from.
 #[derive(Component, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +76,20 @@ pub(super) fn moving(world: &World) -> impl Iterator<Item = Id> {
 
 pub(super) fn has_body(world: &World, item: Id) -> bool {
     world.resource::<Physics>().bodies.contains_key(&item)
+}
+
+/// Whether a loose item has come to rest at `spot`, and was not just let go there.
+pub(super) fn has_settled(world: &World, item: Id, spot: Spot) -> bool {
+    let physics = world.resource::<Physics>();
+    (physics.bodies.get(&item))
+        .is_some_and(|(body, own)| *own == spot && physics.world.bodies[*body].is_sleeping())
+}
+
+/// Whether a player who has got into its room can take an item from where it lies.
+pub(super) fn is_within_reach(scene: &Scene, item: Id) -> bool {
+    scene.block(item).zip(scene.room_of(item)).is_some_and(|(block, room)| {
+        scene.level.paths.stand_by(room, &block, *scene.rules.reach).is_some()
+    })
 }
 
 /// Makes the bodies of a resumed game before its first tick.
@@ -185,30 +201,29 @@ impl Physics {
     }
 
     fn read_back(&mut self, world: &mut World, item: Id) {
-        let (scene, handle) = (scene(world), self.bodies[&item].0);
+        let (scene, (handle, began)) = (scene(world), self.bodies[&item]);
         let body = &self.world.bodies[handle];
         let spot = Spot { at: body.translation(), turned: *body.rotation(), tick: scene.now };
-        let (Some(&Item { kind, .. }), Some(block)) = (scene.get(item), scene.block(item)) else {
-            return;
-        };
-        let room = scene.level.room_at(spot.at).filter(|_| spot.at.y > -0.5);
-        let within_reach = |room| {
-            let paths = &scene.level.paths;
-            !scene.level.space.is_solid(spot.at, &|_| false)
-                && paths.stand_by(room, &block, *scene.rules.reach).is_some()
-        };
+        let Some(&Item { kind, .. }) = scene.get(item) else { return };
+        let is_inside = scene.level.room_at(spot.at).is_some() && spot.at.y > -0.5;
+        let is_judged =
+            body.is_sleeping() || scene.now.saturating_sub(began.tick) % RESTLESS == RESTLESS - 1;
+        let is_lost = !is_inside
+            || is_judged
+                && (scene.level.space.is_solid(spot.at, &|_| false)
+                    || !is_within_reach(&scene, item));
         let mut safe = scene.get::<Flight>(item).and_then(|flight| flight.safe);
-        let state = match room {
-            Some(_) if !body.is_sleeping() => {
+        let state = match (is_lost, body.is_sleeping()) {
+            (false, false) => {
                 world.set(item, Flight { velocity: body.linvel(), spin: body.angvel(), safe });
                 return world.set(item, Transform::from(spot));
             }
-            Some(room) if within_reach(room) => {
+            (false, true) => {
                 safe = Some(spot.at);
                 self.bodies.insert(item, (handle, spot));
                 spot
             }
-            _ => {
+            (true, _) => {
                 let safe = safe.unwrap_or_else(|| scene.level.arrival(0));
                 Spot { at: safe + Vec3::Y * 0.3, turned: Quat::IDENTITY, ..spot }
             }

@@ -255,7 +255,7 @@ fn drive(world: &mut World, target: Id, input: TurnInput) {
     }
 }
 
-fn turned_by(world: &World, thing: Id) -> String {
+pub(super) fn turned_by(world: &World, thing: Id) -> String {
     world.of::<TurnedBy>(thing).map(|name| name.0.clone()).unwrap_or_default()
 }
 

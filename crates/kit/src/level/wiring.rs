@@ -14,8 +14,13 @@ use crate::{
 
 /// In one condition, with those of the wires that it names.
 const MAX_TERMS: usize = 16 * 1024;
-const BUILT_IN_NUMBERS: [(&str, Number); 3] =
-    [("crew", Number::Crew), ("seconds", Number::Seconds), ("faults", Number::Faults)];
+
+const BUILT_IN_NUMBERS: [(&str, Number); 4] = [
+    ("crew", Number::Crew),
+    ("active", Number::Active),
+    ("seconds", Number::Seconds),
+    ("faults", Number::Faults),
+];
 
 /// Every name that one level defines.
 pub(super) struct Wiring<'n, 'f> {
