@@ -45,6 +45,18 @@ fn a_player_who_rejoins_has_the_same_character_place_and_pockets_less_what_was_d
 }
 
 #[test]
+fn a_person_who_takes_their_character_back_from_the_autopilot_is_no_longer_a_bot() {
+    let mut game = Playtest::office();
+    game.try_join(CONTENT.clone(), Introduction::bot("cy"));
+    let cy = game.id("cy");
+    game.leave("cy");
+    game.wait(0.5);
+    game.join("cy");
+    game.wait(0.5);
+    assert!(game.seen_by("cy").players().any(|(id, player)| id == cy && !player.bot));
+}
+
+#[test]
 fn after_five_minutes_a_player_starts_anew() {
     let mut game = laden();
     let ada = game.id("ada");

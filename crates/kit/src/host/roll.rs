@@ -154,7 +154,9 @@ pub(super) fn enter(world: &mut World, key: PeerKey, hello: &Hello) -> Result<Id
             (spawn(world, (Player { name, seat, bot: hello.bot }, body, owner)), "joined")
         }
     };
-
+    if let Some(mut player) = world.of_mut::<Player>(id) {
+        player.bot = hello.bot;
+    }
     let heard = now(world);
     if let Some(mut intent) = world.of_mut::<Intent>(id) {
         intent.reconnect(heard);
