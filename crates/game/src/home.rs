@@ -7,7 +7,10 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use oddshift_kit::player::valid_name;
+use oddshift_kit::{
+    phrase::{Phrase, phrase},
+    player::valid_name,
+};
 use oddshift_net::{Dialler, Identity};
 
 use crate::{
@@ -26,7 +29,7 @@ pub struct Home(pub PathBuf);
 pub struct SavedGame {
     pub folder: PathBuf,
     /// Or why it cannot be opened.
-    pub save: Result<Save, String>,
+    pub save: Result<Save, Phrase>,
 }
 
 impl Home {
@@ -35,11 +38,7 @@ impl Home {
         let named =
             std::env::var_os("ODDSHIFT_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let usual = || Some(directories::ProjectDirs::from("", "", "Oddshift")?.data_dir().into());
-        named.or_else(usual).map(Self).ok_or_else(|| {
-            io::Error::other(
-                "There is no home folder. Set ODDSHIFT_HOME to a folder for Oddshift's files.",
-            )
-        })
+        named.or_else(usual).map(Self).ok_or_else(|| io::Error::other(phrase("home_missing")))
     }
 
     /// Dials as an identity that no other running copy has.
@@ -78,7 +77,7 @@ impl Home {
     /// The games that nobody is playing now, the one last played first. Each is read when it is asked for.
     pub fn saved_games(&self) -> impl Iterator<Item = SavedGame> {
         self.free_folders().filter_map(|mut folder| {
-            let save = folder.read().map_err(|error| error.to_string()).transpose()?;
+            let save = folder.read().map_err(|error| error.phrase()).transpose()?;
             Some(SavedGame { save: save.map(|found| found.save), folder: folder.path().into() })
         })
     }

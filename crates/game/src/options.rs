@@ -7,6 +7,7 @@ use oddshift_kit::{
     content::Difficulty,
     phrase::{Phrase, phrase},
     player::MAX_PLAYERS,
+    save::ResumeError,
 };
 use oddshift_net::{ListenError, Reach, RelayUrl};
 
@@ -116,18 +117,27 @@ impl HostOptions {
         mut folder: Option<SaveFolder>,
     ) -> Result<Opened, OpenError> {
         let found = folder.as_mut().map(SaveFolder::read).transpose()?.flatten();
-        let (resumed, mut warning) =
-            (found.is_some(), found.as_ref().and_then(|found| found.warning.clone()));
+        let (resumed, mut warning) = (found.is_some(), None);
         let (mut lobby, listened) = match found.zip(folder.as_mut()) {
             Some((found, folder)) => {
                 let content = folder.content_for(&found.save, content);
-                let mut lobby = Lobby::resume(content, &found.save.game).map_err(|error| {
-                    let why = phrase("save_not_resumed").with("path", folder.path().display());
-                    OpenError::Resume(why.with("why", error))
-                })?;
+                let mut lobby =
+                    Lobby::resume(content.clone(), &found.save.game).map_err(|error| {
+                        let why = match error {
+                            ResumeError::MissingPack(pack) => {
+                                phrase("save_needs_pack").with("pack", pack)
+                            }
+                            ResumeError::MissingLevel(level) => {
+                                phrase("save_needs_level").with("level", level)
+                            }
+                            other => phrase("save_not_resumed").with("why", other),
+                        };
+                        OpenError::Resume(why.with("path", folder.path().display()))
+                    })?;
                 let (album, trouble) = folder.read_pictures(&found.save);
                 lobby.host.add_pictures(&album);
-                warning = warning.into_iter().chain(trouble).reduce(|a, b| format!("{a} {b}"));
+                let troubles = found.warning.iter().chain(&trouble).map(|it| it.said_by(&content));
+                warning = troubles.reduce(|a, b| format!("{a} {b}"));
                 lobby.resident = found.save.resident;
                 (lobby, found.save.listening)
             }

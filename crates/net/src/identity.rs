@@ -9,7 +9,7 @@ use std::{
 
 use data_encoding::HEXLOWER;
 use iroh::SecretKey;
-use oddshift_kit::link::PeerKey;
+use oddshift_kit::{link::PeerKey, phrase::phrase};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
@@ -46,10 +46,8 @@ impl Identity {
     pub fn claim(home: &Path, name: &str) -> io::Result<Self> {
         let folder = home.join("identities");
         claim_in(&folder, name).map_err(|error| {
-            let folder = folder.display();
-            let advice = "Check that it is a folder that you can write to";
-            let line = format!("Cannot keep your identity in {folder}: {error}. {advice}.");
-            io::Error::new(error.kind(), line)
+            let why = phrase("identity_unkept").with("path", folder.display()).with("why", &error);
+            io::Error::new(error.kind(), why)
         })
     }
 

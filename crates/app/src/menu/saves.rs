@@ -26,7 +26,7 @@ pub struct Offer {
     /// The level, its difficulty and the time played.
     pub what: Words,
     /// How it was hosted and when, or why it cannot be opened.
-    pub detail: Result<Words, String>,
+    pub detail: Result<Words, Words>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -55,7 +55,7 @@ impl Offer {
                 say("saves_when").with("way", way).with("ago", ago(saved))
             })
         });
-        Self { folder, what, detail }
+        Self { folder, what, detail: detail.map_err(Words::of) }
     }
 }
 

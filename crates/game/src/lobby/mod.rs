@@ -137,7 +137,7 @@ impl Lobby {
 
     /// Why the game is not being saved, while that is so.
     pub fn save_trouble(&self) -> Option<String> {
-        self.saver.as_ref()?.trouble()
+        Some(self.saver.as_ref()?.trouble()?.said_by(&self.content))
     }
 
     fn save(&self) -> Save {

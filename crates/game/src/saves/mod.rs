@@ -66,7 +66,7 @@ struct Heading {
 pub struct Found {
     pub save: Save,
     /// What to tell the player, if this is not the latest save.
-    pub warning: Option<String>,
+    pub warning: Option<Phrase>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -113,10 +113,9 @@ impl SaveFolder {
                 latest_is_damaged: false,
                 on_disk: BTreeSet::new(),
             }),
-            Err(TryLockError::WouldBlock) => Err(io::Error::other(format!(
-                "Another host is saving to {}. Stop it, or choose another folder.",
-                path.display()
-            ))),
+            Err(TryLockError::WouldBlock) => {
+                Err(io::Error::other(phrase("save_in_use").with("path", path.display())))
+            }
             Err(TryLockError::Error(error)) => Err(cannot_write(path, &error)),
         }
     }
@@ -133,10 +132,7 @@ impl SaveFolder {
             // The host was killed between its two renames.
             Ok(None) => (previous()?, None),
             Err(SaveError::Damaged(latest)) => {
-                let warning = format!(
-                    "{} is damaged, so the game goes on from the save before it.",
-                    latest.display()
-                );
+                let warning = phrase("save_fell_back").with("path", latest.display());
                 self.latest_is_damaged = true;
                 (Some(previous()?.ok_or(SaveError::Damaged(latest))?), Some(warning))
             }
@@ -206,7 +202,7 @@ fn parse(path: &Path, text: &str) -> Result<Save, SaveError> {
 /// waits for the last one.
 pub(crate) struct Saver {
     saves: Option<mpsc::Sender<Save>>,
-    trouble: Arc<Mutex<Option<String>>>,
+    trouble: Arc<Mutex<Option<Phrase>>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -218,12 +214,14 @@ impl Saver {
             while let Ok(save) = due.recv() {
                 let failure = folder.write(&due.try_iter().last().unwrap_or(save)).err();
                 let words = failure.map(|error| {
-                    format!("{error} The game is not being saved. The last save is whole.")
+                    phrase("save_stopped")
+                        .with("path", folder.path.display())
+                        .with("why", error.kind())
                 });
                 if let Ok(mut trouble) = report.lock()
                     && std::mem::replace(&mut *trouble, words.clone()) != words
                 {
-                    eprintln!("{}", words.unwrap_or("The game is being saved again.".into()));
+                    eprintln!("{}", words.unwrap_or(phrase("save_goes_on")));
                 }
             }
         });
@@ -242,7 +240,7 @@ impl Saver {
         _ = self.thread.take().map(JoinHandle::join);
     }
 
-    pub fn trouble(&self) -> Option<String> {
+    pub fn trouble(&self) -> Option<Phrase> {
         self.trouble.lock().ok()?.clone()
     }
 }

@@ -5,7 +5,10 @@ use std::{
     io::{self, Write},
 };
 
-use oddshift_kit::photo::{Album, Hash, Jpeg};
+use oddshift_kit::{
+    photo::{Album, Hash, Jpeg},
+    phrase::{Phrase, phrase},
+};
 
 use super::{PREVIOUS, Save, SaveError, SaveFolder, read_file};
 use crate::event_log::cannot_write;
@@ -24,7 +27,7 @@ fn hash_named(file: &str) -> Option<Hash> {
 
 impl SaveFolder {
     /// The pictures of `save` that are whole, and what to tell the player if any is not.
-    pub fn read_pictures(&mut self, save: &Save) -> (Album, Option<String>) {
+    pub fn read_pictures(&mut self, save: &Save) -> (Album, Option<Phrase>) {
         let folder = self.path.join(FOLDER);
         let read = |hash: Hash| {
             let jpeg = Jpeg::new(fs::read(folder.join(file_name(hash))).ok()?).ok()?;
@@ -33,11 +36,8 @@ impl SaveFolder {
         let album: Album = save.photos.iter().filter_map(|name| read(hash_named(name)?)).collect();
         self.on_disk.extend(album.keys());
         let (all, lost) = (save.photos.len(), save.photos.len() - album.len());
-        let warning = format!(
-            "Missing or damaged in {}: {lost} of {all} pictures. Unless a player still has them, their photos become index cards.",
-            folder.display()
-        );
-        (album, (lost > 0).then_some(warning))
+        let warning = phrase("save_lost_pictures").with("path", folder.display());
+        (album, (lost > 0).then_some(warning.with("lost", lost).with("all", all)))
     }
 
     pub(super) fn write_pictures(&mut self, album: &Album) -> io::Result<()> {
