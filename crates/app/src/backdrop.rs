@@ -32,7 +32,7 @@ const AMBLE: f32 = 0.45;
 /// The camera's two ends, as where it is and what it looks at: `x` and `z` are shares of the room,
 /// and `y` is in metres.
 const ENDS: [[Vec3; 2]; 2] = [
-    [vec3(0.72, 1.75, 0.62), vec3(0.22, 1.25, 0.08)],
+    [vec3(0.72, 1.75, 0.62), vec3(0.33, 1.35, 0.08)],
     [vec3(0.42, 1.55, 0.66), vec3(0.52, 1.3, 0.0)],
 ];
 const SWEEP_SECONDS: f32 = 70.0;

@@ -47,7 +47,7 @@ pub fn load_content(folder: Option<&Path>) -> Result<Arc<Content>, Problems> {
 
 pub fn load_with(pack: Option<Pack>) -> Result<Arc<Content>, Problems> {
     let built_in = [
-        pack!("game": "menu_words.toml", "office.toml", "office_models.toml", "office_props.toml", "pack_words.toml", "talk_words.toml"),
+        pack!("game": "menu_words.toml", "office.toml", "office_decor.toml", "office_models.toml", "office_props.toml", "pack_words.toml", "talk_words.toml"),
         oddshift_reactor::content(),
         oddshift_school::content(),
         oddshift_mystery::content(),
