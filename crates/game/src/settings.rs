@@ -56,8 +56,13 @@ impl Settings {
         Ok(Some(phrase("settings_mended").with("path", aside.display())))
     }
 
-    pub fn get(&self, table: &str, key: &str) -> Option<&Value> {
-        self.values.get(table)?.get(key)
+    /// Each value with its table and its key, but for the relay.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &str, &Value)> {
+        let all = self.values.iter().flat_map(|(name, value)| match value.as_table() {
+            Some(table) => table.iter().map(|(key, value)| (&**name, &**key, value)).collect(),
+            None => vec![("", &**name, value)],
+        });
+        all.filter(|(_, key, _)| *key != RELAY)
     }
 
     /// The relay for hosting online. With none, iroh's public ones. Anything that may be a mistake

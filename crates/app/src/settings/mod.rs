@@ -100,9 +100,14 @@ impl Saved {
         let Self(file, mut troubles) = self;
         let mut refused = Vec::new();
         world.resource_scope(|world, catalogue: Mut<Catalogue>| {
-            for (_, setting) in catalogue.all() {
-                if file.get(setting.page, setting.key).is_some_and(|to| !setting.set(world, to)) {
-                    refused.push(format!("{}.{}", setting.page, setting.key));
+            for (page, key, value) in file.all() {
+                let known = catalogue.on(page).find(|(_, setting)| setting.key == key);
+                if !known.is_some_and(|(_, setting)| setting.set(world, value)) {
+                    refused.push(if page.is_empty() {
+                        key.into()
+                    } else {
+                        format!("{page}.{key}")
+                    });
                 }
             }
         });
