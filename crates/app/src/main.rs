@@ -9,6 +9,7 @@ mod layout;
 mod loudspeaker;
 mod menu;
 mod options;
+mod pad_typing;
 mod pause;
 mod photos;
 mod reloading;
@@ -85,6 +86,7 @@ fn plugin(app: &mut App) {
         backdrop::plugin,
         bulletins::plugin,
         controls::plugin,
+        pad_typing::plugin,
         pause::plugin,
         talk::plugin,
         menu::plugin,

@@ -12,7 +12,7 @@ use oddshift_kit::{
 };
 use oddshift_kit_view::{
     hud::style::*,
-    input::{Action, Actions, Claim, Switch, Switches, TakesKeyboard, TakesPointer},
+    input::{Action, Actions, Bindings, Claim, Switch, Switches, TakesKeyboard, TakesPointer},
     photo::Photography,
 };
 
@@ -48,6 +48,7 @@ fn work(
     mut photography: ResMut<Photography>,
     mut client: ResMut<Client>,
     time: Res<Time<Real>>,
+    (bindings, switches): (Res<Bindings>, Res<Switches>),
     mut commands: Commands,
 ) {
     let held = client.view().and_then(|(scene, me)| scene.get::<Photo>(scene.hand(me)?));
@@ -67,11 +68,16 @@ fn work(
     if (is_pinned || photography.string.is_some()) && actions.take(Action::Tie) {
         photography.work_string(&mut client);
     } else if subject.is_some() {
-        if actions.take(Action::Zoom) {
+        let is_close = photography.close_look.is_some();
+        let mut take = |action| {
+            (is_close || !bindings.needs_a_close_look(action, switches.last_used))
+                && actions.take(action)
+        };
+        if take(Action::Zoom) {
             photography.zoom(&client);
-        } else if actions.take(Action::Caption) {
+        } else if take(Action::Caption) {
             photography.begin_caption(&client);
-        } else if actions.take(Action::Tear) {
+        } else if take(Action::Tear) {
             photography.begin_tearing(&client);
         }
     }

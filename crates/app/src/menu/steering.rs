@@ -12,12 +12,13 @@ use super::{
     Choice, choose,
     dialogs::Dialog,
     focus::{self, Focused},
+    form::Field,
     pane::Redraw,
     screen,
     settings::{self, Tweak},
     show,
 };
-use crate::session::Screen;
+use crate::{pad_typing::InMenu, session::Screen};
 
 /// A gamepad's direction that is held repeats after the first, and then at the second.
 const REPEAT: (Duration, Duration) = (Duration::from_millis(450), Duration::from_millis(90));
@@ -144,6 +145,16 @@ fn act(world: &mut World, focused: Focused, nudge: Nudge, switch: Switch) {
             stepped.map(Choice::Tweak)
         }
         Nudge::Select if is_typed && switch == Switch::Key(KeyCode::Space) => None,
+        // A ticket is too long to spell out, and is pasted.
+        Nudge::Select
+            if !is_typed
+                && world
+                    .get(focused.entity)
+                    .is_some_and(|field: &Field| *field != Field::Ticket) =>
+        {
+            world.spawn(InMenu);
+            None
+        }
         Nudge::Select => focused.choice,
         Nudge::Clear => tweak.and_then(Tweak::clearing).map(Choice::Tweak),
         Nudge::Page(by) if settings::has_the_focus(world) => Some(Choice::Tweak(Tweak::Turn(by))),

@@ -8,7 +8,7 @@ use super::{
     panel::{Panel, Seen},
     style::*,
 };
-use crate::input::Actions;
+use crate::input::{self, Actions, Slot};
 
 struct Lesson {
     /// A key of `[words]`.
@@ -31,7 +31,11 @@ const LESSONS: [Lesson; 10] = [
     lesson("lesson_crouch", &[Action::Crouch]),
     lesson("lesson_jump", &[Action::Jump]),
     lesson("lesson_ping", &[Action::Ping]),
-    lesson("lesson_swing", &[Action::Swing]),
+    Lesson {
+        words: "lesson_swing",
+        actions: &[Action::Swing, Action::UseOrSwing],
+        counts: |scene, me| scene.aimed_at(me, scene.body(me).look).is_none(),
+    },
     with_an_item("lesson_pocket", &Action::POCKETS),
     with_an_item("lesson_drop", &[Action::Drop]),
     with_an_item("lesson_throw", &[Action::Throw]),
@@ -43,42 +47,67 @@ const LESSONS: [Lesson; 10] = [
     },
 ];
 
-/// Which have been tried since the game was started.
-#[derive(Resource, Clone, Copy, Default, PartialEq)]
-pub struct Lessons([bool; LESSONS.len()]);
+/// The lines shown at a time: the last that was ticked, and those to try next.
+const SHOWN: usize = 5;
+
+/// The lessons that have been tried since the game was started, in that order.
+#[derive(Resource, Default)]
+pub struct Tried(Vec<usize>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Lessons>()
-        .add_systems(PreUpdate, note.after(crate::input::Read).before(crate::input::Claim));
+    app.init_resource::<Tried>()
+        .add_systems(PreUpdate, note.after(input::Read).before(input::Claim));
 }
 
-fn note(client: Option<Res<Client>>, actions: Res<Actions>, mut lessons: ResMut<Lessons>) {
+fn note(client: Option<Res<Client>>, actions: Res<Actions>, mut tried: ResMut<Tried>) {
     let Some((scene, me)) = client.as_deref().and_then(Client::view) else { return };
-    for (lesson, tried) in LESSONS.iter().zip(&mut lessons.0) {
-        *tried |= lesson.actions.iter().any(|action| actions.just_pressed(*action))
-            && (lesson.counts)(&scene, me);
+    for (index, lesson) in LESSONS.iter().enumerate() {
+        let is_pressed = lesson.actions.iter().any(|action| actions.just_pressed(*action));
+        if is_pressed && !tried.0.contains(&index) && (lesson.counts)(&scene, me) {
+            tried.0.push(index);
+        }
     }
+}
+
+#[derive(PartialEq)]
+pub struct Lessons {
+    tried: usize,
+    /// Each with its action on the player's device, unless it is ticked.
+    lines: Vec<(&'static str, Option<Action>)>,
 }
 
 impl Panel for Lessons {
     fn read(seen: &Seen) -> Option<Self> {
-        let is_new =
-            seen.scene.level.is_lobby && seen.scene.get::<Report>(seen.scene.stage_id).is_none();
-        Some(*seen.lessons).filter(|lessons| is_new && lessons.0.contains(&false))
+        let (scene, Tried(tried)) = (seen.scene, seen.tried);
+        let is_new = scene.level.is_lobby && scene.get::<Report>(scene.stage_id).is_none();
+        (is_new && tried.len() < LESSONS.len()).then_some(())?;
+        let is_at_hand =
+            |action: &&Action| seen.bindings.in_slot(**action, Slot(seen.device, 0)).is_some();
+        let ticked = tried.last().map(|last| (LESSONS[*last].words, None));
+        let untried = LESSONS.iter().enumerate().filter(|(index, _)| !tried.contains(index));
+        let untried = untried.map(|(_, Lesson { words, actions, .. })| {
+            (*words, actions.iter().find(is_at_hand).or(actions.first()).copied())
+        });
+        Some(Self {
+            tried: tried.len(),
+            lines: ticked.into_iter().chain(untried).take(SHOWN).collect(),
+        })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        ui.spawn(card(column(2.0))).with_children(|ui| {
-            ui.spawn(bold(say("lessons").in_capitals(), 12.0, PAPER));
-            for (lesson, tried) in LESSONS.iter().zip(self.0) {
-                ui.spawn(row(6.0)).with_children(|ui| match tried {
-                    true => {
+        let heading =
+            say("lessons").with_number("done", self.tried).with_number("all", LESSONS.len());
+        ui.spawn(card(column(3.0))).with_children(|ui| {
+            ui.spawn(bold(heading.in_capitals(), 12.0, PAPER));
+            for &(words, action) in &self.lines {
+                ui.spawn(row(6.0)).with_children(|ui| match action {
+                    None => {
                         ui.spawn(icon(Icon::CircleCheck, 13.0, GREEN));
-                        ui.spawn(text(say(lesson.words), 12.0, GREEN));
+                        ui.spawn(text(say(words), 12.0, GREEN));
                     }
-                    false => {
+                    Some(action) => {
                         ui.spawn(icon(Icon::Circle, 13.0, DIM));
-                        ui.spawn(key_tip(&lesson.actions[..1], say(lesson.words)));
+                        ui.spawn(key_tip(&[action], say(words)));
                     }
                 });
             }

@@ -9,12 +9,12 @@ use oddshift_kit::{
 };
 
 use super::{
-    Bulletins, MenuTip, captions::Arrival, guide::Guide, lessons::Lessons, quotes::ReadOut,
+    Bulletins, MenuTip, captions::Arrival, guide::Guide, lessons::Tried, quotes::ReadOut,
     report::Dismissed, style::PAPER,
 };
 use crate::{
     Preferences, SEAT_COLOURS, Talking,
-    input::{Device, Handling, Legends},
+    input::{Bindings, Device, Handling, Legends},
     photo::{Photography, gallery::Gallery},
     sound::Earshot,
 };
@@ -32,7 +32,7 @@ pub struct Seen<'a> {
     pub scene: Scene<'a>,
     pub me: Id,
     pub guide: &'a Guide,
-    pub lessons: &'a Lessons,
+    pub tried: &'a Tried,
     pub menu_tip: Option<&'static str>,
     pub bulletins: &'a Bulletins,
     pub earshot: &'a Earshot,
@@ -40,6 +40,7 @@ pub struct Seen<'a> {
     pub read_out: &'a ReadOut,
     pub preferences: &'a Preferences,
     pub handling: &'a Handling,
+    pub bindings: &'a Bindings,
     /// The one last used.
     pub device: Device,
     pub photography: &'a Photography,
@@ -54,7 +55,7 @@ pub struct Seen<'a> {
 pub struct Sources<'w> {
     client: Option<Res<'w, Client>>,
     guide: Res<'w, Guide>,
-    lessons: Res<'w, Lessons>,
+    tried: Res<'w, Tried>,
     menu_tip: Res<'w, MenuTip>,
     bulletins: Res<'w, Bulletins>,
     earshot: Res<'w, Earshot>,
@@ -62,6 +63,7 @@ pub struct Sources<'w> {
     read_out: Res<'w, ReadOut>,
     pub preferences: Res<'w, Preferences>,
     handling: Res<'w, Handling>,
+    bindings: Res<'w, Bindings>,
     legends: Res<'w, Legends>,
     photography: Res<'w, Photography>,
     gallery: Res<'w, Gallery>,
@@ -78,7 +80,7 @@ impl Sources<'_> {
             scene,
             me,
             guide: &self.guide,
-            lessons: &self.lessons,
+            tried: &self.tried,
             menu_tip: self.menu_tip.0,
             bulletins: &self.bulletins,
             earshot: &self.earshot,
@@ -86,6 +88,7 @@ impl Sources<'_> {
             read_out: &self.read_out,
             preferences: &self.preferences,
             handling: &self.handling,
+            bindings: &self.bindings,
             device: self.legends.device,
             photography: &self.photography,
             gallery: &self.gallery,

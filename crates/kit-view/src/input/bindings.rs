@@ -59,6 +59,13 @@ impl Bindings {
             .filter(move |other| *other != action && !action.takes_turns_with(*other))
     }
 
+    /// Whether it works on a photo only in a close look, because its switch has another job outside one.
+    pub fn needs_a_close_look(&self, action: Action, device: Device) -> bool {
+        let is_shared = |switch| self.worked_by(switch).any(|other| other != action);
+        matches!(action, Action::Caption | Action::Tear)
+            && self.foremost(action, device).is_some_and(is_shared)
+    }
+
     /// The one that a prompt names: the first on `device`, or else the first of all.
     pub fn foremost(&self, action: Action, device: Device) -> Option<Switch> {
         self.in_slot(action, Slot(device, 0)).or(self.of(action).first().copied())

@@ -22,6 +22,10 @@ pub use self::{
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Read;
 
+/// Within [`Read`]: where to change the fresh [`Switches`] before they become actions.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Intercept;
+
 /// In `PreUpdate`: where to [take](Actions::take) a press before the rest of the game sees it.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Claim;
@@ -33,6 +37,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Actions>()
         .init_resource::<Legends>()
         .configure_sets(PreUpdate, (Read, Claim).chain().after(InputSystems))
+        .configure_sets(PreUpdate, Intercept.after(switches::read).before(actions::read))
         .add_systems(
             PreUpdate,
             (switches::read, actions::read, legends::follow).chain().in_set(Read),

@@ -38,6 +38,9 @@ impl Keys {
             tips.push((Action::Tie, say("photo_tie")));
         }
         tips.push((Action::Tear, say("photo_tear_held")));
+        if photography.close_look.is_none() {
+            tips.retain(|(action, _)| !seen.bindings.needs_a_close_look(*action, seen.device));
+        }
         Self { tips, tearing: photography.tearing.map(|(_, torn)| torn) }
     }
 
