@@ -46,14 +46,12 @@ impl Settings {
     pub fn mend(home: &Home) -> io::Result<Option<Phrase>> {
         let path = path(home);
         let bytes = read(&path).map_err(io::Error::other)?;
-        if parse(&path, &bytes).is_ok() {
-            return Ok(None);
-        }
         let mut places = (1..).map(|copy| home.0.join(format!("settings.damaged-{copy}.toml")));
         let aside = places.find(|place| !place.exists()).unwrap_or_default();
+        let Err(damage) = parse(&aside, &bytes) else { return Ok(None) };
         replace(&aside, &bytes)?;
         replace(&path, salvage(&String::from_utf8_lossy(&bytes)).as_bytes())?;
-        Ok(Some(phrase("settings_mended").with("path", aside.display())))
+        Ok(Some(Phrase { key: "settings_mended", ..damage }))
     }
 
     /// Each value with its table and its key, but for the relay.
@@ -134,11 +132,16 @@ fn read(path: &Path) -> Result<Vec<u8>, Phrase> {
 }
 
 fn parse(path: &Path, bytes: &[u8]) -> Result<Table, Phrase> {
-    let damaged =
-        |why: &str| phrase("settings_damaged").with("path", path.display()).with("why", why);
-    let text = str::from_utf8(bytes).map_err(|error| damaged(&error.to_string()))?;
-    toml::from_str(text.trim_start_matches(BYTE_ORDER_MARK))
-        .map_err(|error| damaged(error.message()))
+    let damaged = |at: usize, why: &str| {
+        let line = 1 + bytes.iter().take(at).filter(|byte| **byte == b'\n').count();
+        phrase("settings_damaged").with("path", path.display()).with("line", line).with("why", why)
+    };
+    let whole =
+        str::from_utf8(bytes).map_err(|error| damaged(error.valid_up_to(), &error.to_string()))?;
+    let text = whole.trim_start_matches(BYTE_ORDER_MARK);
+    toml::from_str(text).map_err(|error| {
+        damaged(whole.len() - text.len() + error.span().unwrap_or_default().start, error.message())
+    })
 }
 
 /// Each line that makes sense after those that were kept before it.

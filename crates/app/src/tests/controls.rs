@@ -89,10 +89,7 @@ fn a_pause_stops_a_solo_game_in_the_middle_of_a_hold_which_then_goes_on() {
     desk.wait(0.7);
     desk.tap_keys(&[KeyCode::Escape]);
     desk.hold_key(KeyCode::KeyE, false);
-    let clocks = |desk: &Desk| {
-        let lobby = desk.app.world().resource::<oddshift_game::Session>().lobby().unwrap();
-        (desk.scene().0.now, lobby.host.scene().now, desk.valve())
-    };
+    let clocks = |desk: &Desk| (desk.scene().0.now, desk.lobby().host.scene().now, desk.valve());
     let paused = clocks(&desk);
     assert!(matches!(paused.2, (Turn::Turning(_), false)));
     desk.wait(3.0);
@@ -136,5 +133,21 @@ fn a_tap_that_is_over_before_the_tick_still_lasts_for_one() {
     for is_using in [true, false] {
         desk.wait(0.0);
         assert_eq!(desk.client().controls.using, is_using);
+    }
+}
+
+#[test]
+fn without_head_bob_the_eye_keeps_its_height() {
+    for head_bob in [true, false] {
+        let mut desk = Desk::playing(&format!("access.head_bob = {head_bob}"));
+        desk.wait(1.0);
+        desk.hold_key(KeyCode::KeyS, true);
+        let heights = [(); 40].map(|()| {
+            desk.wait(0.0);
+            let world = desk.app.world_mut();
+            let mut eye = world.query_filtered::<&Transform, With<oddshift_kit_view::Eye>>();
+            eye.single(world).unwrap().translation.y
+        });
+        assert_eq!(heights.iter().any(|height| (height - heights[0]).abs() > 0.005), head_bob);
     }
 }

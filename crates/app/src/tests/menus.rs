@@ -4,7 +4,7 @@ use std::{thread, time::Duration};
 
 use bevy::prelude::{
     GamepadButton::{
-        DPadDown, DPadLeft, DPadRight, DPadUp, East, North, RightTrigger, South, Start,
+        DPadDown, DPadLeft, DPadRight, DPadUp, East, North, RightTrigger, South, Start, West,
     },
     *,
 };
@@ -58,6 +58,29 @@ fn presses_on_the_heels_of_the_menu_key_reach_the_crew_and_add_a_bot_to_a_paused
 }
 
 #[test]
+fn a_gamepad_spells_a_name_and_then_has_the_menu_back() {
+    let mut desk = Desk::at_the_title("");
+    desk.tap(&[
+        DPadUp,
+        South,
+        RightTrigger,
+        South,
+        RightTrigger,
+        DPadLeft,
+        South,
+        South,
+        West,
+        Start,
+    ]);
+    let world = desk.app.world_mut();
+    let name =
+        world.query::<&bevy::text::EditableText>().single(world).unwrap().value().to_string();
+    assert_eq!((&*name, desk.shows("Capitals"), desk.screen()), ("Qp", false, Screen::Title));
+    desk.tap(&[DPadUp, DPadUp, South]);
+    assert!(desk.shows("Screen mode"));
+}
+
+#[test]
 fn a_gamepad_reaches_the_button_that_joins() {
     let mut desk = Desk::at_the_title("");
     desk.tap(&[DPadDown, DPadDown, South, DPadRight, DPadRight, South]);
@@ -92,6 +115,21 @@ fn a_mode_that_is_not_confirmed_goes_back_and_is_never_saved() {
     desk.wait(1.5);
     assert!(desk.shows("Windowed") && !desk.shows("goes back"));
     assert_eq!(desk.file(), "");
+}
+
+#[test]
+fn a_damaged_line_is_named_and_the_rest_are_used() {
+    let mut desk = Desk::at_the_title("[display]\nbrightness = 2\nfield_of_view 80\n");
+    assert!(desk.shows("damaged at line 3") && desk.shows("settings.damaged-1.toml"));
+    assert_eq!(desk.app.world().resource::<Preferences>().brightness, 2.0);
+}
+
+#[test]
+fn a_misspelt_setting_is_named_and_left_in_the_file() {
+    let file = "[Access]\ncaptions = false\n[display]\nfeild_of_view = 80\nrelay = 'public'\n";
+    let mut desk = Desk::at_the_title(file);
+    assert!(desk.shows(": Access.captions, display.feild_of_view. "));
+    assert_eq!(desk.file(), file);
 }
 
 #[test]

@@ -1,11 +1,18 @@
 //! The whole game with no window or GPU, worked by the events that keys and gamepads send.
 
 mod controls;
+mod guidance;
+mod layout;
 mod menus;
+mod photos;
+mod ruler;
 mod talk;
 mod words;
 
-use std::{fs, sync::Arc};
+use std::{
+    fs,
+    sync::{Arc, MutexGuard},
+};
 
 use bevy::{
     ecs::system::RunSystemOnce,
@@ -19,7 +26,7 @@ use bevy::{
     },
     log::LogPlugin,
     prelude::*,
-    render::{RenderPlugin, settings::WgpuSettings},
+    render::{RenderPlugin, settings::WgpuSettings, sync_world::SyncWorldPlugin},
     time::TimeUpdateStrategy,
     window::PrimaryWindow,
     winit::WinitPlugin,
@@ -31,6 +38,7 @@ use oddshift_kit::{
     client::Introduction,
     clock::{TICK, ticks},
     content::Loaded,
+    host::Shift,
     link::{Ending, Link, PeerKey},
 };
 use oddshift_kit_view::hud::{Speller, style::Words};
@@ -68,10 +76,12 @@ struct Desk {
     app: App,
     pad: Entity,
     home: tempfile::TempDir,
+    /// The others in the lobby.
+    crew: Vec<Client>,
 }
 
 impl Desk {
-    fn at_the_title(settings: &str) -> Self {
+    fn at_the_title(settings: impl AsRef<[u8]>) -> Self {
         let home = tempfile::tempdir().unwrap();
         fs::write(home.path().join("settings.toml"), settings).unwrap();
         let mut options = Options::parse_from(["oddshift", "--name", "ada"]);
@@ -80,6 +90,8 @@ impl Desk {
         let engine = DefaultPlugins.set(RenderPlugin { render_creation, ..default() });
         let (mut app, saved) = (App::new(), Saved::open(&options));
         app.add_plugins(engine.disable::<WinitPlugin>().disable::<LogPlugin>())
+            // With no GPU the engine leaves it out, and then cannot despawn the camera that took a photo.
+            .add_plugins(SyncWorldPlugin)
             .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
             .insert_resource(Loaded(load_content(None).unwrap()))
             .insert_resource(options)
@@ -91,7 +103,7 @@ impl Desk {
         let plugged =
             GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None };
         app.world_mut().write_message(GamepadConnectionEvent::new(pad, plugged));
-        let mut desk = Self { app, pad, home };
+        let mut desk = Self { app, pad, home, crew: Vec::new() };
         desk.wait(0.1);
         desk
     }
@@ -117,7 +129,27 @@ impl Desk {
     }
 
     fn wait(&mut self, seconds: f32) {
-        (0..ticks(seconds).max(1)).for_each(|_| self.app.update());
+        for _ in 0..ticks(seconds).max(1) {
+            self.crew.iter_mut().for_each(Client::tick);
+            self.app.update();
+        }
+    }
+
+    fn lobby(&self) -> MutexGuard<'_, Lobby> {
+        self.app.world().resource::<Session>().lobby().unwrap()
+    }
+
+    fn admit(&mut self, name: &str) {
+        let link = self.lobby().connect(PeerKey::named(name), default());
+        let content = self.app.world().resource::<Loaded>().0.clone();
+        self.crew.push(Client::new(content, link, Introduction::person(name)));
+        self.wait(0.1);
+    }
+
+    fn start(&mut self, shift: &str, seed: u64) {
+        let level = self.scene().0.content.level(shift).unwrap();
+        self.lobby().host.start(Shift { level, difficulty: default(), seed });
+        self.wait(0.5);
     }
 
     fn window(&mut self) -> (Entity, Mut<'_, Window>) {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::SEAT_COLOURS;
 
-pub const CHAT_WIDTH: f32 = 300.0;
+pub const CHAT_WIDTH: f32 = 255.0;
 /// It holds the longest line. More would reach up to the objectives.
 const HEIGHT: f32 = 190.0;
 /// The lines shown in play, and while typing.
@@ -54,8 +54,8 @@ impl Panel for Chat {
         ui.spawn(card(node)).with_children(|ui| {
             for (by, colour, words) in &self.0 {
                 // Apart from the name, so that writing from right to left cannot wrap round it.
-                let line = Node { align_items: AlignItems::Start, flex_shrink: 0.0, ..row(6.0) };
-                let by = (bold(by, 13.0, *colour), TextLayout::no_wrap());
+                let line = Node { flex_shrink: 0.0, ..flowing(CHAT_WIDTH, 6.0) };
+                let by = (bold(by, 13.0, *colour), breakable(), wrapped(CHAT_WIDTH));
                 let words = (text(words, 13.0, PAPER), breakable(), wrapped(CHAT_WIDTH));
                 ui.spawn((line, children![by, words]));
             }
@@ -77,8 +77,7 @@ impl Panel for Voices {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let node = Node { flex_wrap: FlexWrap::Wrap, max_width: px(CHAT_WIDTH), ..row(10.0) };
-        ui.spawn(card(node)).with_children(|ui| {
+        ui.spawn(card(flowing(CHAT_WIDTH, 10.0))).with_children(|ui| {
             for (name, colour, by_radio) in &self.0 {
                 let picture = if *by_radio { Icon::Radio } else { Icon::Volume2 };
                 ui.spawn((

@@ -6,6 +6,7 @@ use oddshift_kit::{
     call::Errand,
     link::{Path, Route},
     player::{Presence, Vitals},
+    stage::Sign,
 };
 
 use super::{
@@ -74,7 +75,7 @@ pub fn ready_mark(ready: bool) -> impl Bundle {
 #[derive(PartialEq)]
 pub struct Crew {
     lines: Vec<Line>,
-    /// In the office: the difficulty on the board, and whether this player is ready.
+    /// In the office: what is on the job board, and whether this player is ready.
     next_shift: Option<(Words, bool)>,
 }
 
@@ -101,6 +102,16 @@ fn state(seen: &Seen, member: &Member) -> (Words, Color) {
     }
 }
 
+/// The job board's heading names it.
+fn next_shift(scene: &Scene) -> Words {
+    let board = scene.things().find(|(_, thing)| thing.has_tag("job_board"));
+    let words = match board.and_then(|(id, _)| scene.get::<Sign>(id)?.0.lines().next()) {
+        Some(name) => say("crew_next_job").with("name", name),
+        None => say("crew_next_shift"),
+    };
+    words.with("difficulty", say(scene.stage.difficulty.name()))
+}
+
 impl Panel for Crew {
     fn read(seen: &Seen) -> Option<Self> {
         let (scene, in_office) = (seen.scene, seen.scene.level.is_lobby);
@@ -114,7 +125,7 @@ impl Panel for Crew {
             .collect();
         let next_shift = in_office.then(|| {
             let ready = scene.get::<Presence>(seen.me).is_some_and(|own| own.ready);
-            (say(scene.stage.difficulty.name()), ready)
+            (next_shift(&scene), ready)
         });
         Some(Self { lines, next_shift })
             .filter(|crew| seen.report.is_none() && !crew.lines.is_empty())
@@ -139,9 +150,9 @@ impl Panel for Crew {
                     }
                 });
             }
-            if let Some((difficulty, ready)) = &self.next_shift {
+            if let Some((job, ready)) = &self.next_shift {
                 let does = if *ready { say("crew_unready") } else { say("crew_ready") };
-                ui.spawn(bold(say("crew_next_shift").with("difficulty", difficulty), 12.0, YELLOW));
+                ui.spawn((bold(job, 12.0, YELLOW), wrapped(240.0)));
                 ui.spawn(text(say("crew_starts"), 11.0, DIM));
                 ui.spawn(key_tip(&[Action::Ready], does));
             }

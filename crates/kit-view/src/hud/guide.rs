@@ -19,6 +19,8 @@ const STUCK_AFTER: Tick = ticks(90.0);
 const LOYALTY: f32 = 8.0;
 /// And for the player's carrying what it needs, or holding a part of it.
 const EQUIPPED: f32 = 100.0;
+/// And for their standing at its next step.
+const THERE: f32 = 1.5 * EQUIPPED;
 
 #[derive(Resource, Default)]
 pub struct Guide {
@@ -118,7 +120,8 @@ fn cost(scene: &Scene, me: Id, way: &Way, at_hand: Option<usize>) -> f32 {
     }
     let loyalty = if at_hand == Some(way.objective) { LOYALTY } else { 0.0 };
     let equipped = match way.step {
-        Step::Keep(held) if scene.lease(held).user() == Some(me) => 2.0 * EQUIPPED,
+        Step::Keep(held) if scene.lease(held).user() == Some(me) => 2.0 * THERE,
+        step if step.target().is_some_and(in_reach) => THERE,
         Step::Use { tool: Some(_), .. } => EQUIPPED,
         _ => 0.0,
     };

@@ -35,13 +35,16 @@ pub use self::{
 };
 use self::{
     panel::{refresh, slot},
-    style::{column, whole_window},
+    style::{ShrinksToFit, column, whole_window},
 };
 pub use crate::input::Action;
 
 /// Whether a menu lies over the game. The HUD hides under one.
 #[derive(Resource, Default, PartialEq)]
 pub struct Covered(pub bool);
+
+/// The share of the window's width that the panels down one side may take.
+const SIDE: f32 = 0.285;
 
 #[derive(Component)]
 struct Hud;
@@ -118,12 +121,14 @@ fn lay_out(mut commands: Commands) {
     let start = || floating(AlignItems::Start);
     let end = || floating(AlignItems::End);
     let middle = || Node { width: percent(100), ..floating(AlignItems::Center) };
+    let within = |across, down, toward| ShrinksToFit { room: vec2(across, down), toward };
     // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
         (whole_window(), markers::Markers),
         (
             Node { left: edge, top: edge, ..start() },
+            within(SIDE, 0.68, Vec2::NEG_ONE),
             children![
                 (slot::<objectives::Objectives>(), tips::Outranks),
                 (slot::<quotes::Quotes>(), tips::Outranks)
@@ -131,10 +136,12 @@ fn lay_out(mut commands: Commands) {
         ),
         (
             Node { right: edge, top: edge, ..end() },
+            within(SIDE, 0.86, vec2(1.0, -1.0)),
             children![slot::<crew::Crew>(), slot::<lessons::Lessons>()]
         ),
         (
             Node { top: edge, ..middle() },
+            within(1.0, 0.46, Vec2::NEG_Y),
             children![
                 slot::<fight::Boss>(),
                 slot::<Bulletins>(),
@@ -178,12 +185,12 @@ fn lay_out(mut commands: Commands) {
                 slot::<fight::Hidden>(),
                 (slot::<captions::Noises>(), tips::Outranks),
                 (slot::<captions::Captions>(), tips::Outranks),
-                (slot::<belt::Belt>(), tips::Outranks)
+                (slot::<belt::Belt>(), tips::Outranks, within(0.48, 1.0, Vec2::Y))
             ],
         ),
         (
             Node { height: percent(100), justify_content: JustifyContent::Center, ..middle() },
-            children![(slot::<report::Closing>(), style::ShrinksToFit)],
+            children![(slot::<report::Closing>(), within(0.98, 0.98, Vec2::ZERO))],
         ),
     ];
     commands.spawn((Hud, whole_window(), Visibility::Hidden, parts));

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use oddshift_kit::{
-    Client, Content,
+    Client,
     report::{Record, Report},
 };
 
@@ -22,17 +22,18 @@ const LOST: Color = Color::srgb_u8(190, 45, 38);
 
 /// Those who left are listed too, so the crew can outgrow the page.
 const MOST_ROWS: usize = 12;
+const MARGIN: f32 = 26.0;
 
 type Count = fn(&Record) -> u32;
 
-/// Each column of the crew's table, and the title for whoever alone leads it. One in which nobody
+/// Each column of the crew's table, and the award for whoever alone leads it. One in which nobody
 /// has anything is left out, but for the last.
-const COLUMNS: [(&str, &str, Count); 5] = [
-    ("report_repairs", "report_most_repairs", |record| record.repairs),
-    ("report_felled", "report_most_felled", |record| record.felled),
-    ("report_jobs", "report_most_jobs", |record| record.jobs),
-    ("report_calls", "report_most_calls", |record| record.calls),
-    ("report_downed", "report_most_downed", |record| record.downed),
+const COLUMNS: [(&str, (&str, Icon), Count); 5] = [
+    ("report_repairs", ("report_most_repairs", Icon::Wrench), |record| record.repairs),
+    ("report_felled", ("report_most_felled", Icon::Swords), |record| record.felled),
+    ("report_jobs", ("report_most_jobs", Icon::Trophy), |record| record.jobs),
+    ("report_calls", ("report_most_calls", Icon::Megaphone), |record| record.calls),
+    ("report_downed", ("report_most_downed", Icon::Skull), |record| record.downed),
 ];
 
 #[derive(Resource, Default)]
@@ -61,7 +62,7 @@ pub struct Closing {
     colours: Vec<Color>,
     /// For each line of its story.
     snapshots: Vec<Option<Snapshot>>,
-    titles: Vec<String>,
+
     figures: Vec<(String, String)>,
 }
 
@@ -73,21 +74,21 @@ impl Panel for Closing {
             player.map_or(RULE, |(id, _)| seen.colour_of(id))
         });
         let snapshots = report.story.iter().map(|line| Snapshot::of(line, seen)).collect();
-        let content = seen.scene.content;
-        let titles = report.crew.values().map(|record| titles(&report, record, content)).collect();
+
         Some(Self {
             colours: colours.collect(),
             snapshots,
-            titles,
-            figures: report.figures(content),
+            figures: report.figures(seen.scene.content),
             report,
         })
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
+        let width = if self.report.story.is_empty() { 600.0 } else { 920.0 - story::WIDTH };
         let paper = Node {
-            width: px(if self.report.story.is_empty() { 560.0 } else { 920.0 - story::WIDTH }),
-            padding: UiRect::axes(px(26), px(18)),
+            min_width: px(width),
+            flex_shrink: 0.0,
+            padding: UiRect::axes(px(MARGIN), px(18)),
             border: UiRect::top(px(8)),
             border_radius: BorderRadius::all(px(4)),
             ..column(12.0)
@@ -97,9 +98,13 @@ impl Panel for Closing {
                 ui.spawn((paper, BackgroundColor(PAPER), BorderColor::all(YELLOW))).with_children(
                     |ui| {
                         self.heading(ui);
-                        ui.spawn(text(&self.report.verdict, 15.0, INK));
+                        ui.spawn((
+                            text(&self.report.verdict, 15.0, INK),
+                            wrapped(width - 2.0 * MARGIN),
+                        ));
                         self.figures(ui);
                         self.crew(ui);
+                        self.awards(ui, width - 2.0 * MARGIN);
                     },
                 );
                 if !self.report.story.is_empty() {
@@ -163,10 +168,11 @@ impl Closing {
         let table = Node {
             display: Display::Grid,
             grid_template_columns: vec![
-                GridTrack::flex(1.0),
-                RepeatedGridTrack::px(columns.len() as u16, 60.0),
+                GridTrack::fr(1.0),
+                RepeatedGridTrack::max_content(columns.len() as u16),
             ],
             row_gap: px(4),
+            column_gap: px(14),
             ..default()
         };
         let right = TextLayout::justify(Justify::Right);
@@ -175,34 +181,51 @@ impl Closing {
             for &(label, ..) in &columns {
                 ui.spawn((text(say(label), 11.0, FADED), right));
             }
-            for (((name, record), colour), titles) in
-                self.report.crew.iter().zip(&self.colours).zip(&self.titles).take(MOST_ROWS)
+            for ((name, record), colour) in
+                self.report.crew.iter().zip(&self.colours).take(MOST_ROWS)
             {
-                let badge = Node {
-                    width: px(11),
-                    height: px(11),
-                    flex_shrink: 0.0,
-                    border_radius: BorderRadius::MAX,
-                    ..default()
-                };
-                let titles = text(titles, 11.0, FADED);
-                ui.spawn((
-                    Node { overflow: Overflow::clip(), ..row(7.0) },
-                    children![(badge, BackgroundColor(*colour)), bold(name, 14.0, INK), titles],
-                ));
+                let name = (bold(name, 14.0, INK), TextLayout::no_wrap());
+                ui.spawn((row(7.0), children![medal(Icon::HardHat, 11.0, *colour), name]));
                 for (.., count) in &columns {
                     ui.spawn((text(count(record).to_string(), 14.0, INK), right));
                 }
             }
         });
     }
+
+    /// Stuck on like labels, each a little askew.
+    fn awards(&self, ui: &mut ChildSpawnerCommands, width: f32) {
+        let awards = COLUMNS.into_iter().filter_map(|(_, award, count)| {
+            let most = self.report.crew.values().map(count).max().filter(|most| *most > 0)?;
+            let crew = self.report.crew.iter().zip(&self.colours);
+            let mut leaders = crew.filter(|((_, record), _)| count(record) == most);
+            let ((name, _), colour) = leaders.next()?;
+            leaders.next().is_none().then_some((award, name, *colour))
+        });
+        ui.spawn(Node { row_gap: px(6), ..flowing(width, 6.0) }).with_children(|ui| {
+            for (((title, picture), name, colour), tilt) in awards.zip([-1.5, 1.0, -0.5, 1.5, -1.0])
+            {
+                let words = children![
+                    bold(say(title).in_capitals(), 11.0, YELLOW),
+                    (text(name, 12.0, PAPER), TextLayout::no_wrap())
+                ];
+                ui.spawn((
+                    card(row(7.0)).0,
+                    BackgroundColor(INK),
+                    UiTransform::from_rotation(Rot2::degrees(tilt)),
+                    children![medal(picture, 16.0, colour), (column(0.0), words)],
+                ));
+            }
+        });
+    }
 }
 
-fn titles(report: &Report, record: &Record, content: &Content) -> String {
-    let leads = |count: Count| {
-        let as_good = report.crew.values().filter(|other| count(other) >= count(record));
-        count(record) > 0 && as_good.count() == 1
+fn medal(picture: Icon, size: f32, colour: Color) -> impl Bundle {
+    let disc = Node {
+        padding: UiRect::all(px(size / 4.0)),
+        border_radius: BorderRadius::MAX,
+        flex_shrink: 0.0,
+        ..default()
     };
-    let led = COLUMNS.iter().filter(|(.., count)| leads(*count));
-    Vec::from_iter(led.map(|(_, title, _)| content.say(title, &[]))).join(", ")
+    (disc, BackgroundColor(colour), children![icon(picture, size, INK)])
 }

@@ -21,6 +21,7 @@ pub fn draw(ui: &mut ChildSpawnerCommands, report: &Report, snapshots: &[Option<
     let size = size_for(&report.story);
     let sheet = Node {
         width: px(WIDTH),
+        flex_shrink: 0.0,
         padding: UiRect::axes(px(18), px(14)),
         border: UiRect::top(px(8)),
         border_radius: BorderRadius::all(px(4)),

@@ -35,9 +35,14 @@ const ENLARGED: (f32, f32) = (12.0, 28.0);
 #[derive(Component, Default)]
 struct UsualSize(Option<f32>);
 
-/// A node in the middle of the window, which is drawn smaller if it would not fit.
+/// A node that is drawn smaller if it would not fit, as a full crew or large text can make it.
 #[derive(Component)]
-pub struct ShrinksToFit;
+pub struct ShrinksToFit {
+    /// The share of the window's width and height that it may take.
+    pub room: Vec2,
+    /// The point of it that stays put, from -1 to 1 across and down.
+    pub toward: Vec2,
+}
 
 pub(super) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
@@ -65,11 +70,14 @@ fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<Ui
 
 fn shrink(
     window: Single<&Window, With<PrimaryWindow>>,
-    mut nodes: Query<(&ComputedNode, &mut UiTransform), With<ShrinksToFit>>,
+    mut nodes: Query<(&ComputedNode, &ShrinksToFit, &mut UiTransform)>,
 ) {
-    for (node, mut place) in &mut nodes {
-        let room = window.physical_size().as_vec2() * 0.98 / node.size().max(Vec2::ONE);
-        place.set_if_neq(UiTransform::from_scale(Vec2::splat(room.min_element().min(1.0))));
+    for (node, fit, mut place) in &mut nodes {
+        let room = window.physical_size().as_vec2() * fit.room / node.size().max(Vec2::ONE);
+        let scale = room.min_element().min(1.0);
+        let shift = fit.toward * (1.0 - scale) * 50.0;
+        let shifted = UiTransform::from_xy(percent(shift.x), percent(shift.y));
+        place.set_if_neq(UiTransform { scale: Vec2::splat(scale), ..shifted });
     }
 }
 
@@ -155,6 +163,11 @@ pub fn flagged(picture: impl Bundle, words: Writing, width: f32) -> impl Bundle 
     let corner = Node { position_type: PositionType::Absolute, left: px(0), ..default() };
     let node = Node { padding: UiRect::left(px(28)), ..column(0.0) };
     (node, children![(corner, children![picture]), (words, breakable(), wrapped(width - 28.0))])
+}
+
+/// A row of at most this width, whose parts go on to a new line if they must.
+pub fn flowing(width: f32, gap: f32) -> Node {
+    Node { flex_wrap: FlexWrap::Wrap, max_width: px(width), ..row(gap) }
 }
 
 /// A node over the whole window.

@@ -72,7 +72,8 @@ impl Panel for Tips {
         tips.extend(photos::tips(seen).into_iter().map(|(action, does)| (vec![action], does)));
         // There is no room for both.
         let is_chatting = seen.talking.is_typing || Chat::read(seen).is_some();
-        (seen.report.is_none() && !is_chatting && !tips.is_empty()).then_some(Self(tips))
+        let is_at_work = seen.report.is_none() && scene.is_standing(seen.me);
+        (is_at_work && !is_chatting && !tips.is_empty()).then_some(Self(tips))
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
@@ -96,7 +97,7 @@ pub fn give_way(
     others: Query<(&ComputedNode, &UiGlobalTransform), With<Outranks>>,
 ) {
     let area = |node: &ComputedNode, at: &UiGlobalTransform| {
-        Rect::from_center_size(at.translation, node.size())
+        Rect::from_center_size(at.translation, at.transform_vector2(node.size()))
     };
     let (node, at, mut visibility) = tips.into_inner();
     let own = area(node, at);

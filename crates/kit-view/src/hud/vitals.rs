@@ -25,8 +25,9 @@ pub struct Harm {
 }
 
 impl Panel for Harm {
-    fn read(&Seen { scene, me, .. }: &Seen) -> Option<Self> {
-        let harm = scene.get::<Vitals>(me).filter(|_| !scene.level.is_lobby)?.harm();
+    fn read(&Seen { scene, me, report, .. }: &Seen) -> Option<Self> {
+        let harm =
+            scene.get::<Vitals>(me).filter(|_| !scene.level.is_lobby && report.is_none())?.harm();
         let kinds = || scene.level.posts.iter().map(|post| &scene.content.npcs[post.kind]);
         let is_from_blows = kinds().next().is_some();
         if is_from_blows && harm == 0 && kinds().all(|kind| kind.health.is_none()) {
