@@ -109,7 +109,7 @@ impl Pane for Person {
             }
             if self.is_host {
                 // The lobby's own bots can be added again, so they go with no question.
-                let is_own_bot = path == Some(Path::Local);
+                let is_own_bot = self.member.bot && path == Some(Path::Local);
                 let choice = if is_own_bot { remove } else { Choice::Toggle(Aside::Removing(id)) };
                 card.spawn(button(choice, Icon::UserMinus, say("crew_remove")));
             }
