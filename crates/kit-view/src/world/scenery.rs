@@ -42,8 +42,8 @@ pub fn plugin(app: &mut App) {
 /// What the picture keeps about the stage that it shows.
 #[derive(Resource)]
 pub struct Staged {
-    /// The content, the stage and its level.
-    key: ([u8; 8], Id, u16),
+    /// The content, the stage, its level and who is watching.
+    key: ([u8; 8], Id, u16, Id),
     pub lights: Vec<RoomLight>,
     pub moods: Vec<Mood>,
     /// For each door, the time until which one can see through it.
@@ -81,7 +81,9 @@ fn restage(
     mut pieces: Pieces,
 ) {
     let scene = watching.view().map(|(_, scene, _)| scene);
-    let key = scene.map(|scene| (scene.content.digest, scene.stage_id, scene.stage.level));
+    let key = watching
+        .view()
+        .map(|(_, scene, me)| (scene.content.digest, scene.stage_id, scene.stage.level, me));
     if key == staged.map(|staged| staged.key) {
         return;
     }
