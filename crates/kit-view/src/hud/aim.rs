@@ -78,7 +78,7 @@ pub struct Prompt {
 impl Panel for Prompt {
     fn read(seen: &Seen) -> Option<Self> {
         let Seen { scene, me, client, .. } = *seen;
-        if client.held_reading().is_some() || !scene.is_standing(me) {
+        if client.held_reading().is_some() || !scene.is_standing(me) || seen.report.is_some() {
             return None;
         }
         // A pinned photo has hints of its own.

@@ -125,7 +125,6 @@ fn lay_out(mut commands: Commands) {
     // The bottom right is left to the hand.
     let parts = children![
         (whole_window(), grain::Grain),
-        (whole_window(), markers::Markers),
         (
             Node { left: edge, top: edge, ..start() },
             within(SIDE, 0.68, Vec2::NEG_ONE),
@@ -139,6 +138,7 @@ fn lay_out(mut commands: Commands) {
             within(SIDE, 0.86, vec2(1.0, -1.0)),
             children![slot::<crew::Crew>(), slot::<lessons::Lessons>()]
         ),
+        (whole_window(), markers::Markers),
         (
             Node { top: edge, ..middle() },
             within(1.0, 0.46, Vec2::NEG_Y),

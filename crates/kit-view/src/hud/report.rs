@@ -84,7 +84,7 @@ impl Panel for Closing {
     }
 
     fn draw(&self, ui: &mut ChildSpawnerCommands) {
-        let width = if self.report.story.is_empty() { 600.0 } else { 920.0 - story::WIDTH };
+        let width = if self.report.story.is_empty() { 600.0 } else { 914.0 - story::WIDTH };
         let paper = Node {
             min_width: px(width),
             flex_shrink: 0.0,
@@ -94,7 +94,8 @@ impl Panel for Closing {
             ..column(12.0)
         };
         ui.spawn(Node { align_items: AlignItems::Center, ..column(6.0) }).with_children(|ui| {
-            ui.spawn(Node { align_items: AlignItems::Stretch, ..row(10.0) }).with_children(|ui| {
+            let sheets = Node { align_items: AlignItems::Stretch, ..row(6.0) };
+            ui.spawn(card(sheets)).with_children(|ui| {
                 ui.spawn((paper, BackgroundColor(PAPER), BorderColor::all(YELLOW))).with_children(
                     |ui| {
                         self.heading(ui);

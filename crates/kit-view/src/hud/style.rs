@@ -11,7 +11,7 @@ use crate::Preferences;
 
 pub const INK: Color = Color::srgb_u8(16, 21, 26);
 /// What writing sits on, over the picture.
-pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 240);
+pub const SMOKE: Color = Color::srgba_u8(12, 17, 22, 248);
 pub const SLATE: Color = Color::srgb_u8(42, 53, 62);
 pub const PAPER: Color = Color::srgb_u8(240, 240, 230);
 pub const DIM: Color = Color::srgb_u8(168, 180, 184);
