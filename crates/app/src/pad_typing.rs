@@ -11,7 +11,8 @@ use oddshift_kit_view::{
     input::{Device, Intercept, Lean, Switch, Switches, TakesKeyboard},
 };
 
-const KEY: f32 = 32.0;
+/// Ten of them fit beside a photo.
+const KEY: Vec2 = vec2(22.0, 28.0);
 
 /// Asks for the letters in a menu, where a gamepad may also pass over a field.
 #[derive(Component)]
@@ -115,7 +116,7 @@ fn draw(letters: Single<(Entity, &Letters), Changed<Letters>>, mut commands: Com
     let (entity, letters) = *letters;
     commands.entity(entity).despawn_children().with_children(|ui| {
         for (down, line) in letters.rows.iter().enumerate() {
-            ui.spawn(row(3.0)).with_children(|ui| {
+            ui.spawn(row(2.0)).with_children(|ui| {
                 for place in (0..line.len()).map(|across| (down, across)) {
                     let (fill, ink) = if letters.chosen() == Some(place) {
                         (YELLOW, INK)
@@ -123,8 +124,8 @@ fn draw(letters: Single<(Entity, &Letters), Changed<Letters>>, mut commands: Com
                         (SLATE, PAPER)
                     };
                     let key = Node {
-                        width: px(KEY),
-                        height: px(KEY),
+                        width: px(KEY.x),
+                        height: px(KEY.y),
                         justify_content: JustifyContent::Center,
                         border_radius: BorderRadius::all(px(4)),
                         ..row(0.0)
@@ -132,7 +133,7 @@ fn draw(letters: Single<(Entity, &Letters), Changed<Letters>>, mut commands: Com
                     ui.spawn((
                         key,
                         BackgroundColor(fill),
-                        children![bold(letters.letter(place), 17.0, ink)],
+                        children![bold(letters.letter(place), 15.0, ink)],
                     ));
                 }
             });
@@ -146,7 +147,7 @@ fn draw(letters: Single<(Entity, &Letters), Changed<Letters>>, mut commands: Com
             (GamepadButton::East, say("menu_back")),
         ];
         let lines =
-            Node { row_gap: px(3), margin: UiRect::top(px(3)), ..flowing(KEY * 10.5, 10.0) };
+            Node { row_gap: px(3), margin: UiRect::top(px(3)), ..flowing(KEY.x * 10.5, 10.0) };
         ui.spawn(lines).with_children(|ui| {
             for (button, does) in hints {
                 ui.spawn((

@@ -62,12 +62,14 @@ impl Shape {
 fn area(node: EntityRef) -> Option<Rect> {
     let (size, at) = (node.get::<ComputedNode>()?.size(), node.get::<UiGlobalTransform>()?);
     let scale = at.matrix2.x_axis.length();
-    let written =
-        node.get::<TextLayoutInfo>().filter(|_| size != Vec2::ZERO).map_or(Vec2::ZERO, |text| {
+    let written = node.get::<TextLayoutInfo>().filter(|_| node.contains::<Text>()).map_or(
+        Vec2::ZERO,
+        |text| {
             // Its own width counts the space at the end of a line.
             let ends = text.glyphs.iter().map(|glyph| glyph.position.x);
             vec2(ends.fold(0.0, f32::max), text.size.y * text.scale_factor)
-        });
+        },
+    );
     let min = at.translation - size * scale / 2.0;
     Some(Rect { min, max: min + size.max(written) * scale })
 }

@@ -21,8 +21,8 @@ struct Carried {
 }
 
 impl Panel for Belt {
-    fn read(&Seen { scene, me, report, .. }: &Seen) -> Option<Self> {
-        report.is_none().then_some(())?;
+    fn read(&Seen { scene, me, report, photography, .. }: &Seen) -> Option<Self> {
+        (report.is_none() && photography.close_look.is_none()).then_some(())?;
         let pockets = (0..POCKETS).map(|pocket| scene.pocket(me, pocket));
         let carried = |item| {
             Some(Carried {

@@ -201,7 +201,7 @@ impl Panel for Captions {
                     false => text(&call.words, 14.0, PAPER),
                 };
                 ui.spawn((
-                    card(flowing(WIDTH + 18.0, 8.0)),
+                    card(spoken(&call.by, &call.words, WIDTH)),
                     children![bold(&call.by, 14.0, call.colour), (words, wrapped(WIDTH))],
                 ));
             }

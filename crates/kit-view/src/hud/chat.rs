@@ -54,7 +54,7 @@ impl Panel for Chat {
         ui.spawn(card(node)).with_children(|ui| {
             for (by, colour, words) in &self.0 {
                 // Apart from the name, so that writing from right to left cannot wrap round it.
-                let line = Node { flex_shrink: 0.0, ..flowing(CHAT_WIDTH, 6.0) };
+                let line = spoken(by, words, CHAT_WIDTH);
                 let by = (bold(by, 13.0, *colour), breakable(), wrapped(CHAT_WIDTH));
                 let words = (text(words, 13.0, PAPER), breakable(), wrapped(CHAT_WIDTH));
                 ui.spawn((line, children![by, words]));

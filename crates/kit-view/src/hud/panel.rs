@@ -1,6 +1,6 @@
 //! A panel is a plain value read from the game. It is drawn again only when that value changes.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*, window::PrimaryWindow};
 use oddshift_kit::{
     Client, Id, Scene,
     clock::{Tick, seconds},
@@ -45,6 +45,8 @@ pub struct Seen<'a> {
     pub device: Device,
     pub photography: &'a Photography,
     pub gallery: &'a Gallery,
+    /// The window's width over its height.
+    pub shape: f32,
     /// Seconds since this player came to this stage.
     pub since_arrival: f32,
     /// The closing report, until it is put away.
@@ -52,7 +54,8 @@ pub struct Seen<'a> {
 }
 
 #[derive(SystemParam)]
-pub struct Sources<'w> {
+pub struct Sources<'w, 's> {
+    window: Single<'w, 's, &'static Window, With<PrimaryWindow>>,
     client: Option<Res<'w, Client>>,
     guide: Res<'w, Guide>,
     tried: Res<'w, Tried>,
@@ -71,7 +74,7 @@ pub struct Sources<'w> {
     dismissed: Res<'w, Dismissed>,
 }
 
-impl Sources<'_> {
+impl Sources<'_, '_> {
     pub fn seen(&self) -> Option<Seen<'_>> {
         let client = self.client.as_deref()?;
         let (scene, me) = client.view()?;
@@ -92,6 +95,7 @@ impl Sources<'_> {
             device: self.legends.device,
             photography: &self.photography,
             gallery: &self.gallery,
+            shape: self.window.width() / self.window.height().max(1.0),
             since_arrival: seconds(scene.now.saturating_sub(self.arrival.0?.1)),
             report: scene
                 .get(scene.stage_id)

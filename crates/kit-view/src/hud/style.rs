@@ -31,6 +31,9 @@ const GROWTH: f32 = 0.75;
 /// Writing up to the first size takes all of the player's text size, and from the second, none of it.
 const ENLARGED: (f32, f32) = (12.0, 28.0);
 
+/// About the width of a letter of chat, in the largest text.
+const WIDE_LETTER: f32 = 9.0;
+
 /// A text's size before the player's is applied.
 #[derive(Component, Default)]
 struct UsualSize(Option<f32>);
@@ -165,7 +168,13 @@ pub fn flagged(picture: impl Bundle, words: Writing, width: f32) -> impl Bundle 
     (node, children![(corner, children![picture]), (words, breakable(), wrapped(width - 28.0))])
 }
 
-/// A row of at most this width, whose parts go on to a new line if they must.
+/// For a name and what they said: on one line if that surely fits in `width`, or else one over the other.
+pub fn spoken(by: &str, words: &str, width: f32) -> Node {
+    let fits = (by.chars().count() + words.chars().count()) as f32 * WIDE_LETTER < width;
+    Node { flex_shrink: 0.0, ..if fits { row(6.0) } else { column(0.0) } }
+}
+
+/// A row of at most this width, whose parts go on to a new line if they must. None of them may wrap.
 pub fn flowing(width: f32, gap: f32) -> Node {
     Node { flex_wrap: FlexWrap::Wrap, max_width: px(width), ..row(gap) }
 }

@@ -31,6 +31,8 @@ pub struct Sheet {
     /// None while a caption is written, as the keys then type.
     keys: Option<Keys>,
     refusal: Option<String>,
+    /// The window's width over its height.
+    shape: f32,
 }
 
 /// The picture, and its size in pixels.
@@ -51,6 +53,7 @@ impl Panel for Sheet {
             keys: (!close.is_written_on).then(|| Keys::read(seen)),
             refusal: photography.refusal().map(|why| scene.refusal_words(why)),
             face,
+            shape: seen.shape,
         })
     }
 
@@ -90,13 +93,9 @@ impl Sheet {
         let pixels = if let Face::Picture(it) = &self.face { it.pixels } else { vec2(16.0, 10.0) };
         // A picture of any shape gets paper of an ordinary one.
         let aspect = (pixels.x / pixels.y).clamp(1.0, 2.1);
-        let wide = Node { width: vw(ROOM.x), max_width: vh(ROOM.y * aspect), ..default() };
-        let window = Node {
-            height: vw(ROOM.x / aspect),
-            max_height: vh(ROOM.y),
-            overflow: Overflow::clip(),
-            ..wide.clone()
-        };
+        let height = ROOM.y.min(ROOM.x * self.shape / aspect);
+        let wide = Node { width: vh(height * aspect), ..default() };
+        let window = Node { height: vh(height), overflow: Overflow::clip(), ..wide.clone() };
         let paper = Node {
             padding: UiRect::all(px(12)).with_bottom(px(4)),
             border_radius: BorderRadius::all(px(3)),
