@@ -80,7 +80,9 @@ fn faults(world: &World, window: Rect) -> Vec<String> {
     // What lies under the shade of a dialog is not being read.
     let shapes = &shapes[shapes.iter().rposition(|shape| shape.area == window).unwrap_or(0)..];
     let slack = SLACK * window.height();
-    let holds = |outer: Rect, inner: Rect| outer.union(inner.inflate(-slack)) == outer;
+    let holds = |outer: Rect, inner: Rect| {
+        [inner.min, inner.max].into_iter().all(|at| outer.inflate(slack).contains(at))
+    };
     let name = |shape: &Shape| {
         let mut inside = shapes.iter().filter(|other| other.ancestors.contains(&shape.entity));
         let text = shape
