@@ -11,6 +11,7 @@ use gltf::{
 };
 
 use super::texture::{self, Texture};
+use crate::vet::contained;
 
 /// With no more than these, a room full of such models still draws on a software renderer.
 const MAX_TRIANGLES: usize = 20_000;
@@ -58,6 +59,11 @@ struct Import<'a> {
 
 /// Also gives the bytes that it had to build and decode.
 pub(super) fn read(path: &str, fetch: Fetch) -> Result<(Mesh, usize), String> {
+    // The library's own check panics at some faults, and misses others that it then panics at.
+    contained(|| read_on_trust(path, fetch)).ok_or("it is not glTF that can be read")?
+}
+
+fn read_on_trust(path: &str, fetch: Fetch) -> Result<(Mesh, usize), String> {
     let Gltf { document, mut blob } = Gltf::from_slice(&fetch(path)?)
         .map_err(|error| format!("it is not glTF that can be read: {error}"))?;
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
