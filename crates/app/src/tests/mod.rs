@@ -3,6 +3,7 @@
 mod controls;
 mod guidance;
 mod layout;
+mod lies;
 mod menus;
 mod photos;
 mod ruler;

@@ -47,7 +47,7 @@ impl Outfit {
     pub fn of_player(content: &Content, player: &Player, has_torch: bool, detail: Detail) -> Self {
         let crew = |part: &str| content.models.get(&format!("crew_{part}")).map(|model| &**model);
         let mut outfit = Self::body(seat_colour(player), detail, crew);
-        outfit.wear(crew(&format!("hat_{}", player.seat + 1)), Bone::Head, Worn::Always);
+        outfit.wear(crew(&format!("hat_{}", u16::from(player.seat) + 1)), Bone::Head, Worn::Always);
         for width in 1..=2 {
             outfit.wear(crew(&format!("mouth_{width}")), Bone::Head, Worn::Speaking(width));
         }

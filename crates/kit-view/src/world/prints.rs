@@ -167,7 +167,9 @@ fn print(
 impl Press<'_, '_> {
     fn run(&mut self, design: &Design, photo: &Photo, content: &Content) -> Vec<Extra> {
         let extra = |mesh, kind| Extra { mesh, kind, photo: None, is_small_print: false };
-        let ink = self.meshes.add(design.ink(photo, content).mesh().expect("it names its taker"));
+        // A host's pack can leave it with no word of its taker.
+        let Some(ink) = design.ink(photo, content).mesh() else { return Vec::new() };
+        let ink = self.meshes.add(ink);
         let mut laid = vec![extra(ink, Kind::Ink)];
         if let Face::Picture(picture) = &design.face
             && let Some(mesh) = design.picture().mesh()

@@ -21,7 +21,7 @@ pub(super) fn make(world: &mut World, player: Id, call: Call) {
     if scene
         .get::<Calling>(player)
         .and_then(|calling| calling.0)
-        .is_some_and(|(_, when)| scene.now - when < LEAST_GAP)
+        .is_some_and(|(_, when)| scene.now.saturating_sub(when) < LEAST_GAP)
     {
         return;
     }

@@ -62,8 +62,9 @@ pub(super) fn press(world: &mut World, players: &mut QueryState<(&Id, &Intent)>)
 
 pub(super) fn tell(world: &mut World, player: Id, why: Refusal) {
     let now = now(world);
-    let repeat =
-        |told: &Told| told.0.is_some_and(|(last, when)| last == why && now - when < ticks(1.0));
+    let repeat = |told: &Told| {
+        told.0.is_some_and(|(last, when)| last == why && now.saturating_sub(when) < ticks(1.0))
+    };
     if !world.of::<Told>(player).is_some_and(repeat) {
         world.set(player, Told(Some((why, now))));
     }
