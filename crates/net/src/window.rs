@@ -1,7 +1,7 @@
 //! A congestion window that does not shrink.
 //!
 //! A game sends too little to widen QUIC's usual window, and each stray loss narrows it, so on a
-//! lossy link it ends at two packets. A picture would then crawl, and datagrams would wait behind it.
+//! lossy link a picture takes several times as long, and datagrams wait behind it.
 //! Nothing here needs that window: play has a fixed rate, and the kit paces the bulk lane by delay.
 
 use std::{any::Any, sync::Arc, time::Instant};
