@@ -1,5 +1,6 @@
 //! The whole picture, following a real host, with no GPU behind it.
 
+mod canvas;
 mod photos;
 
 use std::sync::Arc;
