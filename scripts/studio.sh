@@ -62,7 +62,7 @@ check() {
 # One sink carries the listener's two ears and the speaker's mouth, so one recording times them all.
 open_sound() {
     export PULSE_SERVER=unix:$scratch/socket PULSE_COOKIE=$scratch/cookie ALSA_CONFIG_PATH=$scratch/alsa.conf
-    echo 'pcm.default { type pulse }' >"$ALSA_CONFIG_PATH"
+    echo 'pcm.default { type pulse, hint.show on }' >"$ALSA_CONFIG_PATH"
     cat >"$scratch/pulse.pa" <<EOF
 load-module module-native-protocol-unix socket=$scratch/socket auth-anonymous=1
 load-module module-null-sink sink_name=nowhere rate=48000

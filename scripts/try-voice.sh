@@ -121,7 +121,7 @@ steps() {
         began=$(date +%s%3N)
         keys bo keydown $key sleep 0.3 keyup $key sleep 1
         sed -n "$((seen + 1))p" "$scratch/talkers.out" | jq -c ".ms -= $began"
-    done | jq -sc '{steps: length, median_ms: (map(.ms) | sort[4]), most_ms: (map(.ms) | max),
+    done | jq -sc '{steps: length, median_ms: (map(.ms) | sort[4]), each_ms: map(.ms),
         voices: (map(.voices) | min), corrections: (last.corrections - first.corrections)}' >"$scratch/$1.json"
 }
 
@@ -135,7 +135,7 @@ crowd() {
     kill "${drivers[eve]}"
     sleep 1
     start talkers env PULSE_SOURCE=microphone "${at_host[@]}" "$programs/examples/talkers" "$(cat "$scratch/ticket")" \
-        --content "$scratch/pack"
+        --content "$scratch/pack" --microphone alsa:default
     games[talkers]=${started[-1]}
     python3 scripts/voice-ears.py repeat "$scratch/speech.wav" "$scratch/talk.wav"
     sleep 8

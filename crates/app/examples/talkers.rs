@@ -1,5 +1,5 @@
 //! A crowd with no windows, for `scripts/try-voice.sh`. Each joins over the real network, paces to
-//! and fro, and keeps the system's microphone live.
+//! and fro, and keeps a microphone live.
 //!
 //! Whenever someone else starts to walk, it prints a line of JSON on what the first of them knows:
 //! the time, how many voices have come in the last second, and how prediction has gone for all.
@@ -28,6 +28,9 @@ struct Options {
     count: u8,
     #[arg(long)]
     content: Option<PathBuf>,
+    /// A device's id [default: the system's choice]
+    #[arg(long)]
+    microphone: Option<String>,
 }
 
 struct Talker {
@@ -39,7 +42,7 @@ struct Talker {
 }
 
 impl Talker {
-    fn tick(&mut self, walk: Vec2) -> anyhow::Result<()> {
+    fn tick(&mut self, walk: Vec2, microphone: &str) -> anyhow::Result<()> {
         self.client.controls.walk = walk;
         self.client.tick();
         self.session.tick(&mut self.client);
@@ -47,7 +50,7 @@ impl Talker {
         self.heard.extend(intercom.listen().into_iter().map(|(id, _)| (id, Instant::now())));
         self.heard.retain(|_, when| when.elapsed() < Duration::from_secs(1));
         self.headset.wish(Wishes {
-            microphone: Some(String::new()),
+            microphone: Some(microphone.into()),
             gain: 1.0,
             threshold: Some(SILENCE),
             intercom: Some(intercom),
@@ -79,9 +82,10 @@ fn main() -> anyhow::Result<()> {
     };
     let mut talkers = (1..=options.count.max(1)).map(join).collect::<Result<Vec<_>, _>>()?;
     let (mut pace, mut was_walking) = (Pace::start(), false);
+    let microphone = options.microphone.as_deref().unwrap_or_default();
     for tick in 0.. {
         let walk = if tick % ticks(1.0) < ticks(0.5) { Vec2::Y } else { Vec2::NEG_Y };
-        talkers.iter_mut().try_for_each(|talker| talker.tick(walk))?;
+        talkers.iter_mut().try_for_each(|talker| talker.tick(walk, microphone))?;
         let is_walking = talkers[0].sees_another_walk();
         if is_walking && !was_walking {
             let corrections = talkers.iter().map(|talker| talker.client.corrections().over_5_cm);

@@ -23,7 +23,7 @@ const WATCH_EVERY: Duration = Duration::from_millis(50);
 /// A device that passes nothing for this long has gone. Not every system says so, and
 /// an idle PulseAudio device can take two seconds to wake.
 const STALL: Duration = Duration::from_millis(2500);
-const ASK_EVERY: Duration = Duration::from_millis(500);
+const ASK_EVERY: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
