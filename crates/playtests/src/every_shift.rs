@@ -6,6 +6,7 @@ use oddshift_kit::{
     dice::{Dice, dice},
     link::Ending,
     photo::{Jpeg, Markings},
+    report::Report,
     save::Checkpoint,
     stage::Outcome,
 };
@@ -83,7 +84,13 @@ fn assert_is_won(crew: &mut Crew, name: &str) {
     crew.wait_until(900.0, |crew| {
         crew.members[name].client.view().is_some_and(|(scene, _)| scene.stage.ended.is_some())
     });
-    assert_eq!(crew.seen_by(name).stage.ended.unwrap().0, Outcome::Won);
+    let seen = crew.seen_by(name);
+    assert_eq!(
+        seen.stage.ended.unwrap().0,
+        Outcome::Won,
+        "{:?}",
+        seen.get::<Report>(seen.stage_id)
+    );
 }
 
 #[test]
@@ -137,7 +144,8 @@ fn a_hand_over_keeps_all_state_takes_under_five_seconds_and_the_shift_is_still_w
     for (lobby, mut dice) in each_shift() {
         let mut crew = Crew::default();
         crew.host("ada", lobby);
-        for name in ["bo", "cy", "di", "ed"] {
+        // Three are left at the end. The murderer downs both of two bots in about one shift in ten.
+        for name in ["bo", "cy", "di", "ed", "flo"] {
             crew.join(name, "ada");
         }
         let photo = pinned_by(&mut crew, "ada");
