@@ -75,7 +75,12 @@ pub fn text(dice: &mut Dice, whole: &str, other: &str) -> String {
         let (at, new) = match (dice.random_range(0..9), numbers.choose(dice), words.choose(dice)) {
             (0..4, Some(&at), _) => (at..at + 1, number(dice)),
             (4..6, _, Some(&at)) => (at..at + 1, own[*pick(dice, &words)].into()),
-            (6, ..) => (any.clone(), own[any].concat().repeat(*pick(dice, &[0, 2, 40, 3000]))),
+            (6, ..) => {
+                let (piece, copies) =
+                    (own[any.clone()].concat(), *pick(dice, &[0usize, 2, 40, 3000]));
+                // Copies of copies would fill the memory.
+                (any, piece.repeat(copies.min((1 << 20) / piece.len().max(1))))
+            }
             (7, ..) => (any.start..any.start, pick(dice, &WORDS).repeat(times(dice))),
             _ => (any, lent[stretch(dice, &lent)].concat()),
         };
