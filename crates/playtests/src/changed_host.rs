@@ -1,10 +1,11 @@
 //! What a host cannot do to a player's machine, whatever it sends.
 
 use bevy::prelude::*;
-use oddshift_game::Lobby;
+use oddshift_game::{Home, Lobby, load_with};
 use oddshift_kit::{
     Id,
     client::Status,
+    content::Pack,
     id::ById,
     item::{Item, ItemState, Spot},
     link::{Bytes, Ending},
@@ -15,6 +16,7 @@ use oddshift_kit::{
 use serde_json::{Value, json};
 
 use crate::{
+    crew::Crew,
     forgery::{Changed, Forger, REPLICON, bytes, to_client},
     playtest::{CONTENT, Playtest},
 };
@@ -143,4 +145,31 @@ fn a_checkpoint_that_is_handed_over_keeps_to_the_same_limits() {
 
     let lobby = resumed(|saved| saved["resources"]["office"]["bots"] = json!(vec!["Bolt"; 9000]));
     assert_eq!(json!(lobby.unwrap().office())["bots"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn no_name_in_a_pack_that_is_handed_over_becomes_a_path() {
+    let root = tempfile::tempdir().unwrap();
+    let names = |folder: &std::path::Path| {
+        let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+        Vec::from_iter(
+            entries
+                .map(|name| name.into_string().unwrap())
+                .collect::<std::collections::BTreeSet<_>>(),
+        )
+    };
+    let mut pack = Pack::of_one_file("../../../escaped.toml", "[words]\nodd = 'Odd'");
+    pack.name = Some(root.path().join("escaped").display().to_string());
+    let (mut crew, home) = (Crew::default(), root.path().join("home"));
+    crew.host("ada", Lobby::new(load_with(Some(pack)).unwrap(), default()));
+    crew.home = Some(Home(home.clone()));
+    crew.join("bo", "ada");
+    crew.wait(3.0);
+    crew.leave("ada");
+    crew.wait_until(9.0, |crew| crew.members["bo"].session.lobby().is_some());
+    drop(crew);
+
+    assert_eq!([names(root.path()), names(&home)], [["home"], ["saves"]]);
+    let save = Home(home).saved_games().next().unwrap().folder;
+    assert_eq!(names(&save), ["checkpoint.json", "checkpoint.previous.json", "lock", "pack.bin"]);
 }
