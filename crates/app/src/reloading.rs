@@ -18,6 +18,7 @@ use crate::{
     cause::Causes,
     options::Options,
     pause::Owed,
+    session::Screen,
 };
 
 /// As many as leave the game in view.
@@ -69,7 +70,8 @@ fn reload(world: &mut World) {
             pack.mistakes = told(&problems.0, &folder);
             pack.mistakes.extend(loading.is_err().then(|| say("pack_kept")));
             (pack.waiting, pack.refusal) = (loading.ok(), None);
-            if world.contains_resource::<Backdrop>() {
+            // A menu covers the HUD.
+            if *world.resource::<State<Screen>>() != Screen::Playing {
                 world.insert_resource(Causes(pack.mistakes.clone()));
             }
         }

@@ -41,7 +41,9 @@ pub fn list(content: &Content) -> anyhow::Result<String> {
             Some(model) => {
                 let [wide, high, deep] = (model.half_size * 2.0).to_array();
                 let solid = if model.solid { ", solid" } else { "" };
-                format!("{wide:.1} wide, {high:.1} high, {deep:.1} deep{solid}")
+                let hangs =
+                    if model.centre.y < model.half_size.y - 0.1 { ", give it an `up`" } else { "" };
+                format!("{wide:.1} wide, {high:.1} high, {deep:.1} deep{solid}{hangs}")
             }
             None => written.get("name").unwrap_or(&written).as_str().unwrap_or_default().into(),
         };
@@ -60,7 +62,10 @@ pub fn show(content: &Content, name: &str) -> anyhow::Result<String> {
             table.insert(&id, written);
             let mut document = DocumentMut::new();
             document.insert(kind, table.into());
-            writeln!(text, "{}\n", document.to_string().trim())?;
+            // Comments above a definition are often about its whole file.
+            let written = document.to_string();
+            let lines = written.lines().skip_while(|line| !line.starts_with('['));
+            writeln!(text, "{}\n", lines.collect::<Vec<_>>().join("\n").trim())?;
         }
     }
     ensure!(!text.is_empty(), "Nothing built in is called `{name}`. With no name, this lists all.");

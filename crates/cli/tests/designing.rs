@@ -78,6 +78,35 @@ fn the_tutorials_steps_make_a_shift_that_bots_win_and_that_one_player_cannot() {
 }
 
 #[test]
+fn bots_win_every_example_pack_and_one_alone_does_not() {
+    let packs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../packs");
+    let names = fs::read_dir(&packs).unwrap().map(|pack| pack.unwrap().file_name());
+    let names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
+    assert!(names.contains(&"cuckoo".into()));
+    for name in names {
+        assert_eq!(run(&packs, &["check", &name]).0, 0);
+        for (crew, seeds, won) in [
+            ("2", "1..2", "Won 2 of 2."),
+            ("4", "3..4", "Won 2 of 2."),
+            ("1", "1..2", "Won 0 of 2."),
+        ] {
+            let (status, table) =
+                run(&packs, &["--content", &name, "sim", &name, "--crew", crew, "--seeds", seeds]);
+            assert!(status == 0 && table.contains(won), "{name}, {crew}: {table}");
+        }
+    }
+}
+
+#[test]
+fn new_names_its_shift_as_it_is_told() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(folder.path(), &["new", ".", "--id", "night bus"]).0, 2);
+    run(folder.path(), &["new", ".", "--id", "night_bus"]);
+    assert_eq!(run(folder.path(), &["--content", ".", "sim", "night_bus", "--crew", "2"]).0, 0);
+    assert!(!fs::read_to_string(folder.path().join("things.toml")).unwrap().contains("cellar"));
+}
+
+#[test]
 fn new_never_writes_over_a_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("rooms.toml"), "# mine").unwrap();

@@ -77,7 +77,10 @@ fn every_mistake_is_reported_in_one_run() {
 #[test]
 fn what_would_spoil_play_is_found() {
     let blocked = PACK.replace("id = \"table\", west = 4.0", "id = \"table\", east = 4.0");
-    assert!(problems(blocked)[0].contains("blocks the way to this door"));
+    assert!(
+        problems(blocked)[0]
+            .contains("the `test_table` in room `front` blocks the way to this door")
+    );
     let cut_off = PACK.replace("doors = [{", "# doors = [{");
     assert!(problems(cut_off)[0].contains("no door leads from the entrance to room `back`"));
     let too_high = PACK.replace("id = \"lever\",", "id = \"lever\", up = 4,");

@@ -100,7 +100,7 @@ fn a_file_that_cannot_be_used_says_why() {
         ("/nodes/1/scale", json!([1e9, 1, 1]), "export it in metres"),
         ("/nodes/1/mesh", json!(7), "not glTF that can be read"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(255), "not glTF that can be read"),
-        ("/buffers/0/uri", json!("gone.bin"), "`modèles/gone.bin` cannot be read"),
+        ("/buffers/0/uri", json!("gone.bin"), "the pack has no file `modèles/gone.bin`"),
     ] {
         let mut gltf = triangle();
         *gltf.pointer_mut(place).unwrap() = value;

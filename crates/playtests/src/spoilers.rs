@@ -96,6 +96,40 @@ fn each_is_reported_once_where_it_starts_and_the_pack_still_loads() {
 }
 
 #[test]
+fn scenery_with_a_part_that_should_come_and_go_is_reported() {
+    let lamp = "[model.lamp]\nparts = [{ ball = 0.1, at = [0, 1, 0], when = 'robbed' }]";
+    let text = VAULT.replace("at = [1, 5] }", "at = [1, 5] }, { is = 'lamp', at = [4, 4] }") + lamp;
+    assert!(spoilers(text.clone())[0].contains("scenery ignores; add `[thing.lamp]`"));
+    assert_eq!(spoilers(text + "\n[thing.lamp]"), [""; 0]);
+}
+
+#[test]
+fn a_model_stands_against_a_wall_wherever_its_origin_is() {
+    let clock = "[model.clock]\nparts = [{ ball = 0.1, at = [0, 1, 3] }]";
+    for wall in ["north", "south", "east", "west"] {
+        let placed = format!("at = [1, 5] }}, {{ is = 'clock', {wall} = 4.5 }}");
+        let text = VAULT.replace("at = [1, 5] }", &placed) + clock;
+        assert_eq!(spoilers(text.clone()), [""; 0]);
+        let beyond = Pack::of_one_file("vault.toml", text.replace("4.5", "7"));
+        assert!(load_with(Some(beyond)).unwrap_err().to_string().contains("outside room `lobby`"));
+    }
+}
+
+#[test]
+fn what_looks_right_and_is_not_is_named() {
+    for (right, wrong, cause) in [
+        ("name = \"Key\"", "name = “Key”", "curly quotes"),
+        ("name = \"Key\"", "name\u{a0}= \"Key\"", "no-break"),
+        ("toggle = 1", "toggle = \"1\"", "expected a number"),
+        ("id = \"lobby\"", "id = \"Lobby\"", "did you mean `Lobby`?"),
+    ] {
+        let pack = Pack::of_one_file("vault.toml", VAULT.replace(right, wrong));
+        let shown = load_with(Some(pack)).unwrap_err().to_string();
+        assert!(shown.contains(cause), "{shown}");
+    }
+}
+
+#[test]
 fn a_problem_shows_its_line_and_offers_the_key_that_was_meant() {
     let text = VAULT.replace("tags = [", "\ttgas = [");
     let shown = load_with(Some(Pack::of_one_file("vault.toml", text))).unwrap_err().to_string();

@@ -41,7 +41,7 @@ const BRASS: [u8; 3] = [222, 182, 104];
 /// with torches has only the lights of its own models.
 pub fn lamps(level: &Level, index: usize) -> Vec<Vec3> {
     let room = &level.rooms[index];
-    if level.torches || room.outdoors {
+    if level.torches || room.outdoors || !room.has_lamps {
         return Vec::new();
     }
     let (inside, bays) = (room.inside(), bays(room));
@@ -239,7 +239,8 @@ fn ceiling(level: &Level, room: &Room, lamps: &[Vec3]) -> Vec<Form> {
     let is_panelled = is_plant(level) && !is_industrial(level, room);
     let pattern = if is_panelled { Pattern::Panel } else { Pattern::Concrete };
     let plaster = Vec3::splat(if level.daylight { 0.95 } else { 0.3 });
-    let coat = Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(plaster, 0.6)) };
+    let usual = Coat { pattern, ..Coat::linear(linear(room.walls.colour).lerp(plaster, 0.6)) };
+    let coat = room.ceiling.map_or(usual, Coat::from);
     let mut forms = tiles(overhead(room), room.inside(), high_grid(room), coat);
 
     // From here on, X runs the long way of the room.

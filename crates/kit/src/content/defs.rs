@@ -103,7 +103,7 @@ pub struct PartDef {
     pub turn: [f32; 3],
     /// Usually 1
     pub scale: Option<Positive>,
-    /// A colour's name
+    /// A colour's name. Usually that of the part that its model is in
     pub colour: Option<Text>,
     /// A generated texture
     pub pattern: Pattern,
@@ -115,7 +115,7 @@ pub struct PartDef {
     pub step: [f32; 3],
     /// How far each copy is turned about the model's origin
     pub around: [f32; 3],
-    /// It shows only while this holds of its thing.
+    /// It shows only while this holds. It can name its thing's flags and the level's signals.
     pub when: Option<Text>,
     /// How it follows its thing's state
     pub moves: Option<MotionDef>,
@@ -127,7 +127,7 @@ pub struct PartDef {
 pub struct MotionDef {
     /// What it follows
     pub with: Driver,
-    /// About X, Y and Z, at the full
+    /// About the part's own X, Y and Z, as its `turn` has left them: at the full, or each second with `time`
     #[serde(default)]
     pub turn: [f32; 3],
     /// At the full
@@ -304,7 +304,7 @@ pub struct LevelDef {
     pub lose: Option<Text>,
     /// While it holds, alarms sound and flash.
     pub alarm: Option<Text>,
-    /// What harm is called
+    /// What harm is called. A level with NPCs shows health instead.
     pub harm: Option<String>,
     /// It is a stormy night, and everyone carries a torch. Rooms have no ceiling lamps, only the `light` parts of their models.
     #[serde(default)]
@@ -540,13 +540,17 @@ pub struct RoomDef {
     pub size: [Positive; 2],
     /// Usually 3.2
     pub height: Option<Positive>,
-    /// It has sky for a ceiling, and with `torches`, rain.
+    /// It has sky for a ceiling, which hides whatever is taller than `height`, and with `torches`, rain.
     #[serde(default)]
     pub outdoors: bool,
     /// Its look
     pub floor: Option<FinishDef>,
     /// Their look
     pub walls: Option<FinishDef>,
+    /// Its look. Usually a paler shade of the walls
+    pub ceiling: Option<FinishDef>,
+    /// `false` leaves out its strip lights, for a room that is lit by `daylight` or by its things.
+    pub lamps: Option<bool>,
     /// The colour of its skirting, frames and signs
     pub trim: Option<Text>,
     /// The colour of its lamps
@@ -561,7 +565,7 @@ pub struct RoomDef {
     pub things: Vec<Written<PlacedDef>>,
 }
 
-/// The look of a floor or of walls.
+/// The look of a floor, walls or a ceiling.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FinishDef {
@@ -572,7 +576,7 @@ pub struct FinishDef {
     pub pattern: Pattern,
 }
 
-/// A thing in a room. It has exactly one of `at`, `north`, `south`, `east` and `west`.
+/// A thing in a room. It has exactly one of `at`, `north`, `south`, `east` and `west`. Against a wall, it faces the room, and its hindmost part touches the wall.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PlacedDef {

@@ -173,7 +173,10 @@ impl<'p> Shelf<'p> {
 /// A file of at most `room` bytes, which neither its name nor a link puts outside `folder`.
 fn read_within(folder: &Path, name: &str, room: u64) -> Result<Bytes, String> {
     let outside = || format!("`{name}` is outside the pack");
-    let missing = |error: std::io::Error| format!("`{name}` cannot be read: {}", error.kind());
+    let missing = |error: std::io::Error| match error.kind() {
+        std::io::ErrorKind::NotFound => format!("the pack has no file `{name}`"),
+        why => format!("`{name}` cannot be read: {why}"),
+    };
     let (root, path) = (folder.canonicalize().map_err(missing)?, folder.join(name));
     let path = match path.canonicalize() {
         Ok(path) if path.starts_with(root) => path,

@@ -200,7 +200,12 @@ pub(super) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<
     let nearest = known
         .into_iter()
         .filter(|known| name.len().max(known.as_ref().len()) <= MAX_SUGGESTED_BYTES)
-        .map(|known| (strsim::damerau_levenshtein(&name.to_lowercase(), known.as_ref()), known))
+        .map(|known| {
+            (
+                strsim::damerau_levenshtein(&name.to_lowercase(), &known.as_ref().to_lowercase()),
+                known,
+            )
+        })
         .filter(|(distance, _)| *distance <= 2.min(name.len() / 2))
         .min_by_key(|(distance, _)| *distance);
     nearest.map(|(_, near)| format!("; did you mean `{}`?", near.as_ref())).unwrap_or_default()

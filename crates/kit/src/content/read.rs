@@ -115,7 +115,8 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
     for error in errors.iter().take(MAX_PROBLEMS_IN_A_FILE) {
         let span = error.span().unwrap_or_default();
         if broken_lines.insert(notes.position(file, span.start).0) {
-            notes.add(file, span, error.message());
+            let cause = pasted_from_prose(text, span.start).unwrap_or(error.message());
+            notes.add(file, span, cause);
         }
     }
 
@@ -146,12 +147,29 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
     FileDef::default()
 }
 
+/// What a word processor or a web page has put in the line at `offset`, which looks right and is not.
+fn pasted_from_prose(text: &str, offset: usize) -> Option<&'static str> {
+    let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next()?;
+    line.split(['"', '\'', '#']).next()?.chars().find_map(|c| match c {
+        '“' | '”' | '‘' | '’' => Some("this line has curly quotes; type straight ones"),
+        _ if c.is_whitespace() && !c.is_ascii() => {
+            Some("this line has a no-break or other special space; type a plain one")
+        }
+        _ => None,
+    })
+}
+
 /// Serde's message in a designer's words, with a suggestion in place of the whole list of what is known.
 fn reword(cause: &str) -> String {
     let cause = cause
         .replace("unknown field", "unknown key")
         .replace("missing field", "missing key")
-        .replace("unknown variant", "unknown word");
+        .replace("unknown variant", "unknown word")
+        .replace("expected f32", "expected a number");
+    let cause = ["u8", "u16", "u32", "usize"].iter().fold(cause, |cause, whole| {
+        cause.replace(&format!("expected {whole}"), "expected a small whole number")
+    });
     let Some((unknown, known)) =
         cause.split_once(", expected ").filter(|_| cause.starts_with("unknown "))
     else {

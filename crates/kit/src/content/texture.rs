@@ -70,7 +70,7 @@ impl Texture {
         let within = Vec2::select(uv.cmpeq(Vec2::ONE), uv, uv.rem_euclid(Vec2::ONE));
         let pixel = (within * self.size.as_vec2()).as_uvec2().min(self.size - 1);
         let srgb = self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
-        Vec3::from(srgb.map(|part| (f32::from(part) / 255.0).powf(2.2)))
+        LinearRgba::from(Srgba::from_u8_array_no_alpha(srgb)).to_vec3()
     }
 }
 

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{
     Door, Level, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
     layout::{Layout, Site, Surveyor},
-    post, script,
+    on_floor, post, script,
     space::Solid,
     spoilers,
     wiring::Wiring,
@@ -345,13 +345,16 @@ impl<'a> Builder<'a, '_, '_> {
                 .into_iter()
                 .filter(|room| !level.paths.is_walkable(*room, door.approach(*room)))
             {
-                self.note(
-                    def.span(),
-                    format!(
-                        "furniture in room `{}` blocks the way to this door",
-                        level.rooms[room].id
-                    ),
-                );
+                let things = level.things.iter().filter(|thing| thing.door.is_none());
+                let furniture = (things.map(|thing| (&thing.name, &thing.placed)))
+                    .chain(level.props.iter().map(|prop| (&prop.model.id, prop)));
+                let away =
+                    |placed: &Placed| placed.block().reach_from(on_floor(door.approach(room)));
+                let nearest = furniture
+                    .filter(|(_, placed)| placed.room == room && placed.model.solid)
+                    .min_by(|a, b| away(a.1).total_cmp(&away(b.1)));
+                let (what, room) = (nearest.map_or("", |(name, _)| name), &level.rooms[room].id);
+                self.note(def.span(), format!("the `{what}` in room `{room}` blocks the way to this door; move it, or give the door an `along`"));
             }
         }
         for (index, (room, def)) in level.rooms.iter().zip(self.rooms.iter()).enumerate() {

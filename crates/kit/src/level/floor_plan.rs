@@ -34,6 +34,10 @@ pub struct Room {
     pub floor: Finish,
     /// How a view paints this room's side of its walls.
     pub walls: Finish,
+    /// How a view paints its ceiling, if content says.
+    pub ceiling: Option<Finish>,
+    /// Whether a view hangs lamps in it.
+    pub has_lamps: bool,
     /// sRGB, for skirting, frames and signs.
     pub trim: [u8; 3],
     /// sRGB, for its ceiling lamps.
@@ -137,8 +141,10 @@ impl Room {
             def.west.map(|z| (Vec2::new(inside.min.x + back, corner.y + z), FRAC_PI_2)),
             def.east.map(|z| (Vec2::new(inside.max.x - back, corner.y + z), -FRAC_PI_2)),
         ];
+        // Against a wall, what counts is where it touches: its origin may be anywhere.
+        let reach = if def.at.is_some() { 0.0 } else { back };
         match choices.into_iter().flatten().collect::<Vec<_>>()[..] {
-            [(at, _)] if !self.area.contains(at) => {
+            [(at, yaw)] if !self.area.contains(at - Vec2::from(yaw.sin_cos()) * reach) => {
                 Err(format!("this is outside room `{}`", self.id))
             }
             [(at, yaw)] => Ok(Transform::from_xyz(at.x, def.up, at.y)

@@ -88,6 +88,8 @@ impl<'a> Surveyor<'a, '_, '_> {
             outdoors: def.outdoors,
             floor: finish(&def.floor, [110; 3]),
             walls: finish(&def.walls, [170; 3]),
+            ceiling: def.ceiling.is_some().then(|| finish(&def.ceiling, default())),
+            has_lamps: def.lamps.unwrap_or(true),
             trim: colour(def.trim.as_ref(), [60; 3]),
             light: colour(def.light.as_ref(), [255, 244, 224]),
             lit: Condition::Always(true),
@@ -142,7 +144,15 @@ impl<'a> Surveyor<'a, '_, '_> {
                     format!("`{is}` is only a model, so it has no id, flags or wires"),
                 );
             }
-            None => self.layout.props.push(placed),
+            None => {
+                if placed.model.groups.iter().any(|group| group.when.is_some()) {
+                    let cause = format!(
+                        "`{is}` has parts with a `when`, which scenery ignores; add `[thing.{is}]` to make it a thing"
+                    );
+                    self.notes.spoil(file, span, cause);
+                }
+                self.layout.props.push(placed);
+            }
         }
     }
 
