@@ -65,7 +65,7 @@ enum Command {
     Case(case::Options),
     /// Print the school's questions, with an answer key
     Worksheet(worksheet::Options),
-    /// Time the host
+    /// Measure traffic, smoothness and the host's time, over a simulated link
     Bench(bench::Options),
     /// Check content with the game's own loader
     Check {
@@ -77,6 +77,9 @@ enum Command {
     New {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// The id of its shift, which also begins each of its names
+        #[arg(long, default_value = new::STARTER, value_parser = new::valid_id)]
+        id: String,
     },
     /// List the built-in colours, items, lists, models, NPCs and things, for a pack to borrow
     Catalogue {
@@ -127,9 +130,9 @@ fn run(Arguments { content, command }: Arguments) -> anyhow::Result<bool> {
         Command::Soak(options) => soak::run(&load()?, &options),
         Command::Case(options) => case::run(&*load()?, &options).map(|()| true),
         Command::Worksheet(options) => worksheet::run(&*load()?, &options).map(|()| true),
-        Command::Bench(options) => bench::run(&options).map(|()| true),
+        Command::Bench(options) => bench::run(&load()?, &options).map(|()| true),
         Command::Check { pack } => Ok(check::run(pack.or(content).as_deref())?),
-        Command::New { folder } => new::run(&folder).map(|()| true),
+        Command::New { folder, id } => new::run(&folder, &id).map(|()| true),
         Command::Catalogue { name: None } => print(catalogue::list(&*load_content(None)?)?),
         Command::Catalogue { name: Some(name) } => {
             print(catalogue::show(&*load_content(None)?, &name)?)

@@ -38,6 +38,7 @@ pub mod offer;
 pub mod photo;
 pub mod phrase;
 pub mod player;
+mod pose;
 pub mod prelude;
 pub mod readout;
 pub mod report;

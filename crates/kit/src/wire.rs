@@ -54,6 +54,12 @@ pub(crate) enum ToHost {
     Chat(String),
     /// From a joiner who has loaded the host's pack.
     Hello(Hello),
+    /// The latest snapshot that has come whole, and where the input of this number led.
+    Seen {
+        poses: Option<Tick>,
+        input: u32,
+        led_to: Checksum,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,24 +70,33 @@ pub(crate) enum ToClient {
     /// For the game around the kit.
     Note(Bytes),
     Own(OwnState),
-    /// Who and what was moving at a tick.
-    Poses(Tick, Vec<(Id, Pose)>),
+    /// A further part of a tick's poses.
+    Poses(Tick, Bytes),
     /// What this player can now read on a thing, or can no longer.
     Writing(Id, Option<Writing>),
     Chat(Line),
 }
 
-/// What only one client is told. The body is exact, so that its replay matches the host's.
+/// What only one client is told.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct OwnState {
     pub tick: Tick,
-    pub stage: Id,
-    /// The number of the last input that `body` includes.
+    /// The number of the last input that the host has played.
     pub applied: u32,
+    /// None while the client is known to have predicted it.
+    pub whereabouts: Option<Whereabouts>,
+    pub readings: Vec<Reading>,
+    /// The first [part](crate::pose::tell) of this tick's poses.
+    pub poses: Bytes,
+}
+
+/// The body is exact, so that the client's replay matches the host's.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Whereabouts {
+    pub stage: Id,
     pub body: ExactBody,
     /// Sent only until the first input has come.
     pub look: Option<PackedLook>,
-    pub readings: Vec<Reading>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,46 +136,12 @@ impl ExactBody {
     }
 }
 
-/// Positions are in centimetres.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Pose {
-    Upright([i32; 3], PackedLook),
-    Crouched([i32; 3], PackedLook),
-    Item([i32; 3], [i8; 4]),
-}
+/// Short, as a false match is put right by the next.
+pub(crate) type Checksum = [u8; 2];
 
-fn centimetres(point: Vec3) -> [i32; 3] {
-    (point * 100.0).round().as_ivec3().into()
-}
-
-impl Pose {
-    pub fn of_body(body: &Body) -> Self {
-        let pose = if body.crouched { Self::Crouched } else { Self::Upright };
-        pose(centimetres(body.feet), body.look.into())
-    }
-
-    pub fn of_item(at: &Transform) -> Self {
-        Self::Item(
-            centimetres(at.translation),
-            at.rotation.to_array().map(|part| (part * 127.0).round() as i8),
-        )
-    }
-
-    pub fn position(self) -> Vec3 {
-        let (Self::Upright(at, _) | Self::Crouched(at, _) | Self::Item(at, _)) = self;
-        IVec3::from(at).as_vec3() / 100.0
-    }
-
-    pub fn rotation(self) -> Quat {
-        match self {
-            Self::Upright(_, look) | Self::Crouched(_, look) => {
-                crate::input::Look::from(look).rotation()
-            }
-            Self::Item(_, parts) => {
-                Quat::from_vec4(Vec4::from(parts.map(f32::from)).normalize_or(Vec4::W))
-            }
-        }
-    }
+pub(crate) fn checksum(stage: Id, body: Body) -> Checksum {
+    let hash = blake3::hash(&encode(&(stage, ExactBody::from(body))));
+    [hash.as_bytes()[0], hash.as_bytes()[1]]
 }
 
 /// Gathers a tick's frames into as few messages as the link allows.

@@ -82,7 +82,7 @@ fn numbers_that_are_none_ticks_at_the_end_of_time_and_text_that_steers_are_refus
     }
     // Its tick, stage and input, and its feet. All the rest is nothing.
     for (tick, feet) in [(u32::MAX, 0.0), (1, f32::NAN)] {
-        let own = (to_client::OWN, tick, [1u8; 2], [feet; 3], [0u8; 6]);
+        let own = (to_client::OWN, tick, [1u8; 3], [feet; 3], [0u8; 7]);
         assert_refused(Ending::Garbled, |host| host.adds(1, own));
     }
     assert_refused(Ending::Garbled, |host| host.adds(1, (to_client::WELCOME, Id(1))));

@@ -45,6 +45,7 @@ mod spoilers;
 mod stealth;
 mod storms;
 mod talking;
+mod traffic;
 mod vitals;
 mod writings;
 mod yard;

@@ -156,7 +156,7 @@ fn a_pack_past_a_limit_is_told_which() {
     let files = vec![File { name: "empty.toml".into(), text: "".into() }; 5000];
     packs.push((Pack { files, ..Pack::of_one_file("p.toml", "") }, "4096 TOML files"));
     for (pack, cause) in packs {
-        let problems = Content::load(&[pack], &[]).err().expect(cause).0;
+        let problems = Content::load(&[pack], &[]).expect_err(cause).0;
         assert!(problems.iter().any(|it| it.cause.contains(cause)), "{cause}: {}", problems[0]);
     }
 }

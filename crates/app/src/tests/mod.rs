@@ -212,7 +212,9 @@ impl Desk {
     /// Whether the HUD or a menu has these words in it.
     fn shows(&mut self, words: &str) -> bool {
         let world = self.app.world_mut();
-        world.query::<&Text>().iter(world).any(|text| text.contains(words))
+        let mut texts = world.query::<(&Text, Option<&ChildOf>)>();
+        let is_hidden = |of: &ChildOf| world.get(of.parent()) == Some(&Visibility::Hidden);
+        texts.iter(world).any(|(text, of)| text.contains(words) && !of.is_some_and(is_hidden))
     }
 
     fn spell(&mut self, words: Words) -> String {

@@ -15,6 +15,8 @@ use oddshift_kit::{
 };
 use rand::{RngExt, seq::IndexedRandom};
 
+const GIBBERISH: &str = "asdf";
+
 /// It picks on what is within this many metres.
 const NEARBY: f32 = 7.0;
 
@@ -94,9 +96,9 @@ impl Masher {
             2 => client.call(Call::Spot(Vec2::from(self.dice.random::<[f32; 2]>()) * 40.0)),
             3 => client.call(Call::Cry(Cry::Come)),
             4 => client.set_ready(self.dice.random()),
-            5 => _ = client.say("asdf"),
+            5 => _ = client.say(GIBBERISH),
             6 => _ = client.shoot(),
-            7 => _ = client.edit(Edit::Caption(one, "asdf".into())),
+            7 => _ = client.edit(Edit::Caption(one, GIBBERISH.into())),
             8 => _ = client.edit(Edit::Tie(one, other)),
             9 => _ = client.edit(Edit::Tear(one)),
             _ => {}

@@ -27,6 +27,7 @@ use crate::{
     movement::Body,
     offer::Refusal,
     player::Told,
+    pose::Sighting,
     readout::Reading,
     turn::{Turn, TurnInput},
     wire::{self, Hello, Outbox, ToHost},
@@ -85,6 +86,7 @@ pub struct Client {
     me: Option<Id>,
     age: Tick,
     prediction: Prediction,
+    sighting: Sighting,
     trails: Trails,
     readings: Vec<Reading>,
     /// The use that the present press should have begun, shown until the host answers.
@@ -93,6 +95,7 @@ pub struct Client {
     /// The ages at which its last swing began and ends.
     swing: Option<(Tick, Tick)>,
     heard_at: Tick,
+    bytes_received: u64,
     notes: VecDeque<Bytes>,
     darkroom: Darkroom,
     chat: History,
@@ -119,12 +122,14 @@ impl Client {
             me: None,
             age: 0,
             prediction: default(),
+            sighting: default(),
             trails: default(),
             readings: Vec::new(),
             anticipated: None,
             was_using: false,
             swing: None,
             heard_at: 0,
+            bytes_received: 0,
             notes: VecDeque::new(),
             chat: default(),
             lines_allowed: default(),
@@ -307,8 +312,8 @@ impl Client {
             // less than a second packet on every send.
             self.outbox.put(Lane::Unreliable, &ToHost::Replicon(channel as u8, bytes));
         }
-        if let Some(inputs) = self.prediction.unconfirmed() {
-            self.outbox.put(Lane::Unreliable, &inputs);
+        for frame in self.prediction.unconfirmed(self.sighting.confirmed()).iter().flatten() {
+            self.outbox.put(Lane::Unreliable, frame);
         }
         self.outbox.flush(&mut *self.link);
     }

@@ -10,7 +10,7 @@ use crate::{
     id::ById,
     input::Input,
     movement::Body,
-    wire::{OwnState, ToHost},
+    wire::{ExactBody, OwnState, ToHost, checksum},
 };
 
 /// How many ticks of input each packet repeats, so that four packets in a row can be lost.
@@ -87,9 +87,9 @@ impl Prediction {
     pub fn correct(&mut self, world: &mut World, me: Id, own: &OwnState) -> bool {
         let Some(scene) = Scene::new(world) else { return false };
         let before = scene.body(me);
-        let mut body = own.body.over(before);
+        let stage = own.whereabouts.as_ref().map(|own| own.stage).or(self.stage);
         if own.tick <= self.heard_at
-            || own.stage != scene.stage_id
+            || stage != Some(scene.stage_id)
             || scene.get::<Body>(me).is_none()
         {
             return false;
@@ -99,10 +99,14 @@ impl Prediction {
             (self.newest.saturating_sub(own.applied) as usize).min(self.pending.len());
         let predicted = self.pending.drain(..self.pending.len() - unconfirmed).next_back();
         self.confirmed = predicted.map_or(self.confirmed, |(input, _)| input);
-        let same_stage = self.stage.replace(own.stage) == Some(own.stage);
+        let same_stage = std::mem::replace(&mut self.stage, stage) == stage;
 
-        let agreed = predicted.is_some_and(|(_, predicted)| own.body.over(predicted) == predicted);
-        if !(agreed && same_stage) {
+        let agrees = |exact: &ExactBody| {
+            same_stage && predicted.is_some_and(|(_, predicted)| exact.over(predicted) == predicted)
+        };
+        if let Some(exact) = own.whereabouts.as_ref().map(|own| &own.body).filter(|it| !agrees(it))
+        {
+            let mut body = exact.over(before);
             for ((input, result), tick) in
                 self.pending.iter_mut().zip(own.tick.saturating_add(1)..=Tick::MAX)
             {
@@ -135,7 +139,9 @@ impl Prediction {
             .all(|(input, _)| input.verb.is_none() && input.target == self.confirmed.target)
     }
 
-    pub fn unconfirmed(&self) -> Option<ToHost> {
+    /// The input that the host has not confirmed, and where it led. `poses` rides along.
+    pub fn unconfirmed(&self, poses: Option<Tick>) -> Option<[ToHost; 2]> {
+        let led_to = checksum(self.stage?, self.pending.back()?.1);
         let mut runs: Vec<(u8, Input)> = Vec::new();
         for (input, _) in self.pending.iter().skip(self.pending.len().saturating_sub(REPEATED)) {
             match runs.last_mut() {
@@ -143,6 +149,7 @@ impl Prediction {
                 _ => runs.push((1, *input)),
             }
         }
-        (!runs.is_empty()).then_some(ToHost::Inputs { newest: self.newest, runs })
+        let newest = self.newest;
+        Some([ToHost::Inputs { newest, runs }, ToHost::Seen { poses, input: newest, led_to }])
     }
 }

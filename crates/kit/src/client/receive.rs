@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::Client;
 use crate::{
+    clock::Tick,
     content::Loaded,
     input::Controls,
     link::Ending,
@@ -24,10 +25,20 @@ impl Client {
         }
     }
 
+    /// Of the messages themselves, without what the transport adds.
+    pub fn bytes_received(&self) -> u64 {
+        self.bytes_received
+    }
+
+    fn sight(&mut self, tick: Tick, part: &[u8]) {
+        self.trails.record(tick, self.sighting.read(tick, part).unwrap_or_default());
+    }
+
     fn read(&mut self) -> Result<(), Ending> {
         let (mut replicated, mut own, mut writings) = (false, None::<OwnState>, Vec::new());
         for message in self.link.receive() {
             self.heard_at = self.age;
+            self.bytes_received += message.len() as u64;
             for frame in wire::frames(&message) {
                 let frame: ToClient = frame?;
                 vet(&frame).map_err(|_| Ending::Garbled)?;
@@ -50,10 +61,11 @@ impl Client {
                         self.gather(&parcel)?;
                         self.darkroom.receive(parcel);
                     }
-                    ToClient::Own(state)
-                        if own.as_ref().is_some_and(|own| own.tick > state.tick) => {}
-                    ToClient::Own(state) => own = Some(state),
-                    ToClient::Poses(tick, poses) => self.trails.record(tick, poses),
+                    ToClient::Own(state) => {
+                        self.sight(state.tick, &state.poses);
+                        own = own.filter(|own| own.tick > state.tick).or(Some(state));
+                    }
+                    ToClient::Poses(tick, part) => self.sight(tick, &part),
                     ToClient::Writing(..) if writings.len() > MAX_ENTITIES => {
                         return Err(Ending::TooMuch);
                     }
@@ -75,8 +87,8 @@ impl Client {
             }
             if self.prediction.stage != stage_before {
                 // On joining, that is where the character was looking. On a new stage it is north.
-                self.controls =
-                    Controls { look: own.look.map(Into::into).unwrap_or_default(), ..default() };
+                let look = own.whereabouts.and_then(|own| own.look).unwrap_or_default();
+                self.controls = Controls { look: look.into(), ..default() };
                 self.trails.forget_before(own.tick);
             }
         }

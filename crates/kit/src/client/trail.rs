@@ -12,7 +12,7 @@ use crate::{
     item::{Item, ItemState},
     mirror::MAX_ENTITIES,
     movement::Body,
-    wire::Pose,
+    pose::{Pose, Posture},
 };
 
 /// How far behind the newest snapshot others are drawn: far enough to ride out one lost packet.
@@ -73,7 +73,7 @@ impl Trails {
                 body.velocity = (at.translation - body.feet) / DT;
                 body.feet = at.translation;
                 body.look = Look::along(*at.forward());
-                body.crouched = matches!(pose, Pose::Crouched(..));
+                body.crouched = pose.posture == Posture::Crouched;
             }
         }
     }

@@ -48,6 +48,8 @@ pub(super) struct Connection {
     pub supply: Supply,
     pub legible: Legible,
     pub talker: Talker,
+    /// The last two snapshots that the client has had whole, the later first.
+    pub confirmed: [Option<Tick>; 2],
     ration: Ration,
     age: Tick,
     /// Its age when something last came.
@@ -77,6 +79,7 @@ impl Connections {
             member: None,
             legible: default(),
             talker: default(),
+            confirmed: [None; 2],
             ration: default(),
             age: 0,
             heard_at: 0,
@@ -191,6 +194,14 @@ impl Connection {
                     let now = now(world);
                     if let Some(mut intent) = world.of_mut::<Intent>(player) {
                         intent.receive(newest, &runs, now);
+                    }
+                }
+                ToHost::Seen { poses, input, led_to } => {
+                    if poses > self.confirmed[0] {
+                        self.confirmed = [poses, self.confirmed[0]];
+                    }
+                    if let Some(mut intent) = world.of_mut::<Intent>(player) {
+                        intent.in_step.claim(input, led_to);
                     }
                 }
                 ToHost::Call(call) => calls::make(world, player, call),

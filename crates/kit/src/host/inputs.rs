@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::{items, scene};
+use super::{in_step::InStep, items, scene};
 use crate::{
     Id, Scene,
     clock::{SEND_EVERY, Tick, ticks},
@@ -39,6 +39,7 @@ pub(super) struct Intent {
     swinging: u32,
     pub heard: Tick,
     pub press: Press,
+    pub in_step: InStep,
 }
 
 /// The *use* button. One press begins at most one use.
@@ -89,8 +90,8 @@ impl Intent {
         }
     }
 
-    /// This tick's inputs: usually one, none in a gap, and two while catching up.
-    fn due(&mut self, now: Tick) -> [Option<Input>; 2] {
+    /// This tick's inputs, with their numbers: usually one, none in a gap, and two while catching up.
+    fn due(&mut self, now: Tick) -> [Option<(u32, Input)>; 2] {
         self.owed = (self.owed + 1).min(MAX_OWED);
         let first = self.next();
         self.least_waiting = self.least_waiting.min(self.waiting.len());
@@ -112,7 +113,7 @@ impl Intent {
         Some((input.verb.take_if(|verb| matches!(verb, Verb::Pin(_)))?, moves))
     }
 
-    fn next(&mut self) -> Option<Input> {
+    fn next(&mut self) -> Option<(u32, Input)> {
         let (number, input) = self.waiting.pop_first()?;
         self.applied = number;
         self.owed -= 1;
@@ -127,7 +128,7 @@ impl Intent {
         }
         press.armed |= press.interrupted.take().is_some_and(|held| input.target == Some(held));
         press.down = down;
-        Some(input)
+        Some((number, input))
     }
 }
 
@@ -136,10 +137,15 @@ pub(super) fn apply(world: &mut World, players: &mut QueryState<(&Id, &mut Inten
     let due: Vec<_> =
         players.iter_mut(world).map(|(id, mut intent)| (*id, intent.due(now))).collect();
     for (player, inputs) in due {
-        for input in inputs.into_iter().flatten() {
+        for (number, input) in inputs.into_iter().flatten() {
             let scene = scene(world);
             let standing = scene.is_standing(player);
-            world.set(player, stepped(&scene, player, scene.body(player), input));
+            let (stage, before) = (scene.stage_id, scene.body(player));
+            let after = stepped(&scene, player, before, input);
+            world.set(player, after);
+            if let Some(mut intent) = world.of_mut::<Intent>(player) {
+                intent.in_step.follow(number, stage, before, after);
+            }
             if let Some(verb) = input.verb.filter(|_| standing) {
                 items::perform(world, player, verb);
             }

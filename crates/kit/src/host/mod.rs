@@ -10,6 +10,7 @@ mod checkpoints;
 mod connections;
 mod director;
 mod idling;
+mod in_step;
 mod inputs;
 mod invariants;
 mod items;
@@ -43,6 +44,7 @@ pub use self::{
     items::{put_item, remove_item},
     noise::make_noise,
     npcs::{summon, throwing_point},
+    physics::shove,
     roll::Admission,
     script::Tally,
     staging::{Seed, Shift},
@@ -117,6 +119,7 @@ impl Host {
         app.init_resource::<NextId>()
             .init_resource::<Journal>()
             .init_resource::<Connections>()
+            .init_resource::<snapshots::Past>()
             .init_resource::<pictures::Pictures>()
             .init_resource::<invariants::Needed>()
             .init_resource::<keepsakes::Keepsakes>()

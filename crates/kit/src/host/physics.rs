@@ -65,6 +65,22 @@ pub(super) fn open(world: &mut World) {
     world.insert_resource(physics);
 }
 
+/// Sets an item that nobody carries flying, at so many metres and radians a second.
+pub fn shove(world: &mut World, item: Id, velocity: Vec3, spin: Vec3) {
+    let physics = world.resource_mut::<Physics>().into_inner();
+    if let Some((body, _)) = physics.bodies.get(&item) {
+        physics.world.bodies[*body].set_linvel(velocity, true);
+        return physics.world.bodies[*body].set_angvel(spin, true);
+    }
+    if let Some(spot) = world.of::<Item>(item).and_then(|item| item.state.spot()) {
+        let spot = Spot { tick: super::now(world), ..spot };
+        super::items::set(world, item, ItemState::World(spot), None);
+        if let Some(mut flight) = world.of_mut::<Flight>(item) {
+            (flight.velocity, flight.spin) = (velocity, spin);
+        }
+    }
+}
+
 pub(super) fn moving(world: &World) -> impl Iterator<Item = Id> {
     let physics = world.resource::<Physics>();
     physics

@@ -6,14 +6,15 @@ use bevy_replicon::prelude::*;
 use super::{connections::Connections, inputs::Intent, physics, readouts, scene};
 use crate::{
     Id,
-    link::Lane,
+    link::{Bytes, Lane},
     movement::Body,
-    wire::{self, OwnState, Pose, ToClient},
+    pose::{self, History, Pose},
+    wire::{self, OwnState, ToClient, Whereabouts},
     writing::Writing,
 };
 
-/// So many poses always fit one datagram.
-const POSES_IN_A_FRAME: usize = 48;
+#[derive(Resource, Default)]
+pub(super) struct Past(History);
 
 /// While this is there, the next snapshot goes at the end of the tick, due or not.
 #[derive(Resource)]
@@ -25,29 +26,36 @@ pub(super) fn send(world: &mut World) {
     let written: Vec<Id> = world
         .run_system_cached(|all: Query<&Id, With<Writing>>| Vec::from_iter(all.iter().copied()))
         .unwrap_or_default();
+    let Past(mut history) = std::mem::take(&mut *world.resource_mut());
     let channels = world.resource::<RepliconChannels>().server_channels();
     let scene = scene(world);
-    let poses: Vec<_> = (scene.loose::<Body>().map(|(id, body)| (id, Pose::of_body(body))))
-        .chain(physics::moving(world).filter_map(|id| Some((id, Pose::of_item(scene.get(id)?)))))
-        .collect();
+    history.add(scene.now, || {
+        let bodies = scene.loose::<Body>().map(|(id, body)| (id, Pose::of_body(body)));
+        let items =
+            physics::moving(world).filter_map(|id| Some((id, Pose::of_item(scene.get(id)?))));
+        let mut poses: Vec<_> = bodies.chain(items).collect();
+        poses.sort_by_key(|(id, _)| *id);
+        poses
+    });
 
     for connection in &mut connections {
         let Some(member) = connection.member else { continue };
         let (outbox, link) = (&mut connection.outbox, &mut *connection.link);
-        let applied = scene.get::<Intent>(member.player).map_or(0, Intent::applied);
+        let (intent, body) = (scene.get::<Intent>(member.player), scene.body(member.player));
+        let (applied, stage) = (intent.map_or(0, Intent::applied), scene.stage_id);
+        let is_known = intent.is_some_and(|intent| intent.in_step.knows(stage, body));
+        let look = (applied == 0).then(|| body.look.into());
+        let parts = pose::tell(&history, scene.now, connection.confirmed, member.player);
+        let mut parts = parts.into_iter().map(Bytes::from);
         let own = OwnState {
             tick: scene.now,
-            stage: scene.stage_id,
             applied,
-            look: (applied == 0).then(|| scene.body(member.player).look.into()),
-            body: scene.body(member.player).into(),
+            whereabouts: (!is_known).then(|| Whereabouts { stage, body: body.into(), look }),
             readings: readouts::readable_by(world, member.player).collect(),
+            poses: parts.next().unwrap_or_default(),
         };
         outbox.put(Lane::Unreliable, &ToClient::Own(own));
-        let others: Vec<_> = poses.iter().filter(|(id, _)| *id != member.player).copied().collect();
-        for some in others.chunks(POSES_IN_A_FRAME) {
-            outbox.put(Lane::Unreliable, &ToClient::Poses(scene.now, some.to_vec()));
-        }
+        parts.for_each(|part| outbox.put(Lane::Unreliable, &ToClient::Poses(scene.now, part)));
         for (_, channel, bytes) in replicated.iter().filter(|(client, ..)| *client == member.client)
         {
             outbox.put(
@@ -62,4 +70,5 @@ pub(super) fn send(world: &mut World) {
         outbox.flush(link);
     }
     world.resource_mut::<Connections>().all = connections;
+    world.resource_mut::<Past>().0 = history;
 }

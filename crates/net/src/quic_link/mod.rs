@@ -27,6 +27,9 @@ use self::{
 /// How long a closed link goes on trying to deliver its last messages and its reason.
 const LINGER: Duration = Duration::from_secs(3);
 
+/// More than the largest snapshot takes.
+const UNSENT_DATAGRAMS: usize = 256;
+
 const UNRELIABLE: u8 = 0;
 const HOTLINE: u8 = 1;
 
@@ -56,13 +59,14 @@ pub(crate) struct QuicLink {
     peer: PeerKey,
     reliable: queue::Sender,
     bulk: queue::Sender,
+    unreliable: mpsc::Sender<Bytes>,
     arrived: queue::Receiver,
     fate: Fate,
     connection: watch::Receiver<Option<Connection>>,
     datagrams: Arc<Datagrams>,
 }
 
-/// Sends datagrams from any thread, and holds those that have come on the hotline.
+/// The hotline: it sends from any thread, and holds what has come.
 struct Datagrams {
     hot: Mutex<mpsc::Receiver<Bytes>>,
     fate: Fate,
@@ -73,6 +77,7 @@ struct Datagrams {
 pub(crate) struct Pump {
     reliable: queue::Receiver,
     bulk: queue::Receiver,
+    unreliable: mpsc::Receiver<Bytes>,
     arrived: queue::Sender,
     largest: usize,
     hot: mpsc::Sender<Bytes>,
@@ -91,7 +96,7 @@ pub(crate) struct Wire {
 pub(crate) fn pair(peer: iroh::EndpointId, largest: usize) -> (QuicLink, Pump) {
     let [out, bulk, into] = [(); 3].map(|()| queue());
     let (fate, (shared, connection)) = (Fate::default(), watch::channel(None));
-    let hot = mpsc::channel(HOTLINE_BACKLOG);
+    let (hot, unreliable) = (mpsc::channel(HOTLINE_BACKLOG), mpsc::channel(UNSENT_DATAGRAMS));
     let datagrams = Arc::new(Datagrams {
         hot: hot.1.into(),
         fate: fate.clone(),
@@ -101,6 +106,7 @@ pub(crate) fn pair(peer: iroh::EndpointId, largest: usize) -> (QuicLink, Pump) {
         hot: hot.0,
         reliable: out.1,
         bulk: bulk.1,
+        unreliable: unreliable.1,
         arrived: into.0,
         largest,
         fate: fate.clone(),
@@ -112,6 +118,7 @@ pub(crate) fn pair(peer: iroh::EndpointId, largest: usize) -> (QuicLink, Pump) {
             peer,
             reliable: out.0,
             bulk: bulk.0,
+            unreliable: unreliable.0,
             arrived: into.1,
             fate,
             connection,
@@ -121,19 +128,17 @@ pub(crate) fn pair(peer: iroh::EndpointId, largest: usize) -> (QuicLink, Pump) {
     )
 }
 
-impl Datagrams {
-    /// These may be lost, so one that cannot be sent is no error.
-    fn send_as(&self, kind: u8, message: &[u8]) {
-        let connection = self.connection.borrow().clone();
-        if let Some(connection) = connection.filter(|_| self.fate.ending().is_none()) {
-            _ = connection.send_datagram([&[kind], message].concat().into());
-        }
-    }
+/// These may be lost, so one that cannot be sent is no error.
+fn send_datagram(connection: &Connection, kind: u8, message: &[u8]) {
+    _ = connection.send_datagram([&[kind], message].concat().into());
 }
 
 impl Hotline for Datagrams {
     fn send(&self, message: Bytes) {
-        self.send_as(HOTLINE, &message);
+        let connection = self.connection.borrow().clone();
+        if let Some(connection) = connection.filter(|_| self.fate.ending().is_none()) {
+            send_datagram(&connection, HOTLINE, &message);
+        }
     }
 
     fn receive(&self) -> Vec<Bytes> {
@@ -153,7 +158,8 @@ impl Link for QuicLink {
                     self.close(Ending::Lost);
                 }
             }
-            Lane::Unreliable => self.datagrams.send_as(UNRELIABLE, &message),
+            // By way of the pump, so that it shares a packet with what the stream has just been given.
+            Lane::Unreliable => _ = self.unreliable.try_send(message),
         }
     }
 
@@ -201,6 +207,14 @@ impl Pump {
     pub async fn run(mut self, Wire { connection, mut send, mut receive }: Wire) {
         self.connection.send_replace(Some(connection.clone()));
         let carry = async {
+            let unreliable = async {
+                loop {
+                    tokio::select! { biased;
+                      Some(message) = self.unreliable.recv() => send_datagram(&connection, UNRELIABLE, &message),
+                      _ = self.fate.ended() => break,
+                    }
+                }
+            };
             let datagrams = async {
                 while let Ok(message) = connection.read_datagram().await {
                     match message.first() {
@@ -220,8 +234,9 @@ impl Pump {
             tokio::join!(
                 write(&mut send, &mut self.reliable, &self.fate),
                 write_bulk(&connection, &mut self.bulk, &self.fate),
+                unreliable,
                 datagrams,
-                bulk,
+                bulk
             );
             // The connection has closed, but the stream may still hold messages.
             tokio::time::sleep(LINGER).await;
