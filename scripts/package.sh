@@ -3,7 +3,7 @@
 #
 #   scripts/package.sh [FOLDER]    The packages go in FOLDER, or in ./dist.
 #
-# PROFILE=dev packs the quick build that ./play makes, to try a change to the packaging.
+# GAME_PROFILE=dev packs the game as ./play builds it, which saves most of an hour when trying a change here.
 set -euo pipefail
 mkdir -p "${1:-dist}"
 out=$(realpath "${1:-dist}")
@@ -18,10 +18,11 @@ umask 022
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 usr=$work/deb/usr
-profile=${PROFILE:-release}
+
 
 # One at a time: built together, oddshift-cli would need the window's libraries too.
-for program in oddshift-cli oddshift; do
+for build in oddshift-cli:release "oddshift:${GAME_PROFILE:-release}"; do
+    program=${build%:*} profile=${build#*:}
     cargo build --locked --profile "$profile" --package "$program"
     install -D --strip "$CARGO_TARGET_DIR/${profile/#dev/debug}/$program" "$usr/bin/$program"
 done

@@ -5,7 +5,7 @@
 #
 #   sudo scripts/try-installing.sh FOLDER [deb] [tar] [cargo]    FOLDER holds what package.sh made.
 #
-# PROFILE=dev makes `cargo install` use the quick build that ./play makes.
+# GAME_PROFILE=dev has `cargo install` build the game as ./play does.
 set -euo pipefail
 packages=$(realpath "$1")
 shift
@@ -59,9 +59,9 @@ play() {
 root=$PWD
 for way in "$@"; do
     if [ "$way" = cargo ]; then
-        for program in oddshift-cli oddshift; do
+        for build in oddshift-cli:release "oddshift:${GAME_PROFILE:-release}"; do
             cargo install --locked --git "file://$root" --rev "$(git -C "$root" rev-parse HEAD)" \
-                --profile "${PROFILE:-release}" --root "$work/cargo" "$program"
+                --profile "${build#*:}" --root "$work/cargo" "${build%:*}"
         done
     fi
     (cd "$work" && unshare --mount --net bash -c "$(declare -f play); play \"\$@\"" play "$way" \
