@@ -162,7 +162,7 @@ fn no_name_in_a_pack_that_is_handed_over_becomes_a_path() {
     pack.name = Some(root.path().join("escaped").display().to_string());
     let (mut crew, home) = (Crew::default(), root.path().join("home"));
     crew.host("ada", Lobby::new(load_with(Some(pack)).unwrap(), default()));
-    crew.home = Some(Home(home.clone()));
+    (crew.content, crew.home) = (load_with(None).ok(), Some(Home(home.clone())));
     crew.join("bo", "ada");
     crew.wait(3.0);
     crew.leave("ada");
