@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -59,6 +59,10 @@ class Lab(ExitStack):
                 yield process
             finally:
                 process.terminate()
+                # OpenArena sometimes hangs as it quits.
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(3)
+                process.kill()
 
     def said(self, name: str = "last") -> str:
         return (self.folder / name / "said").read_text(errors="replace")
