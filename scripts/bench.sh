@@ -3,7 +3,7 @@
 # It needs Linux, and root for network namespaces that reach only each other. All of it takes about
 # a quarter of an hour, on a machine that is doing nothing else.
 #
-#   sudo scripts/bench.sh [--json FILE] [network] [frames] [commands] [simulated]
+#   sudo scripts/bench.sh [--json FILE] [network] [frames] [waits] [commands] [simulated]
 #
 # With PROGRAMS=FOLDER it measures the oddshift, oddshift-cli and tour in there, and builds nothing.
 set -euo pipefail
@@ -15,12 +15,12 @@ if [ "$(id -u)" != 0 ]; then
     say "This makes network namespaces, so run it as root."
     exit 2
 fi
-need_packages python3 iproute2 xvfb
+need_packages python3 iproute2 xvfb xdotool
 if [ -z "${PROGRAMS:-}" ]; then
     need_compiler
     need_window_libraries
-    PROGRAMS=$CARGO_TARGET_DIR/release
-    cargo build --locked --release --manifest-path "$root/Cargo.toml" --package oddshift-cli
+    PROGRAMS=$CARGO_TARGET_DIR/lean:$CARGO_TARGET_DIR/release:$CARGO_TARGET_DIR/release/examples
+    cargo build --locked --profile lean --manifest-path "$root/Cargo.toml" --package oddshift-cli
     cargo build --locked --release --manifest-path "$root/Cargo.toml" --package oddshift --bin oddshift --example tour
 fi
-PATH=$PROGRAMS:$PROGRAMS/examples:$PATH:/usr/games exec python3 -B "$root/scripts/bench" "$@"
+PATH=$PROGRAMS:$PATH:/usr/games exec python3 -B "$root/scripts/bench" "$@"

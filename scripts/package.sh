@@ -21,7 +21,7 @@ usr=$work/deb/usr
 
 
 # One at a time: built together, oddshift-cli would need the window's libraries too.
-for build in oddshift-cli:release "oddshift:${GAME_PROFILE:-release}"; do
+for build in oddshift-cli:lean "oddshift:${GAME_PROFILE:-release}"; do
     program=${build%:*} profile=${build#*:}
     cargo build --locked --profile "$profile" --package "$program"
     install -D --strip "$CARGO_TARGET_DIR/${profile/#dev/debug}/$program" "$usr/bin/$program"

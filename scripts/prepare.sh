@@ -37,7 +37,7 @@ need_compiler() {
 }
 
 need_window_libraries() {
-    need_packages pkg-config libasound2-dev libopus-dev libudev-dev libvulkan1 mesa-vulkan-drivers \
+    need_packages pkg-config libasound2-dev libopus-dev libpulse-dev libudev-dev libvulkan1 mesa-vulkan-drivers \
         libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
 }
 

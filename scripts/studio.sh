@@ -182,7 +182,7 @@ open_game() {
         await grep -q '^[0-9]' "$scratch/$1-screen.out"
         screens[$1]=:$(grep -m 1 '^[0-9]' "$scratch/$1-screen.out")
     fi
-    start "$1" env DISPLAY="${screens[$1]}" ODDSHIFT_HOME="$scratch/$1" PULSE_SINK=$sink PULSE_SOURCE=microphone \
+    start "$1" env DISPLAY="${screens[$1]}" ODDSHIFT_HOME="$scratch/$1" PULSE_SINK=$sink PULSE_SOURCE="${MICROPHONE:-microphone}" \
         "${place[@]}" "$programs/oddshift" --name "$1" --size "${SIZE:-160x160}" --quality low "${@:3}"
     games[$1]=${started[-1]}
     await keys "$1" search --onlyvisible --name Oddshift windowfocus

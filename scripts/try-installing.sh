@@ -59,7 +59,7 @@ play() {
 root=$PWD
 for way in "$@"; do
     if [ "$way" = cargo ]; then
-        for build in oddshift-cli:release "oddshift:${GAME_PROFILE:-release}"; do
+        for build in oddshift-cli:lean "oddshift:${GAME_PROFILE:-release}"; do
             cargo install --locked --git "file://$root" --rev "$(git -C "$root" rev-parse HEAD)" \
                 --profile "${build#*:}" --root "$work/cargo" "${build%:*}"
         done

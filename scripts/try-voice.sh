@@ -152,21 +152,30 @@ crowd() {
 }
 
 # With no microphone, the server would have her record all that the desk plays.
+# The server's next best source is then the monitor of the speakers, which are playing speech.
+unplug_amid_speech() {
+    paplay --device=nowhere --latency-msec=100 "$scratch/speech.wav" &
+    sleep 0.5
+    pactl unload-module module-remap-source
+    wait $!
+    sleep 1
+}
+
 unplug() {
-    local plugged gone back
+    local plugged going gone back
     open_lobby
-    talks ada activation
+    pactl set-default-source microphone
+    MICROPHONE=@DEFAULT_SOURCE@ talks ada activation
     talks bo off
     sleep 2
     hear plugged
-    pactl unload-module module-remap-source
-    pactl set-default-source desk.monitor
-    sleep 2
+    record going levels unplug_amid_speech
     hear gone
     plug_microphone
     sleep 3
     hear back
     check "she is heard, then not, and then again" "$plugged.peak > 0.1 and $gone.peak == 0 and $back.peak > 0.1"
+    check "nothing that her computer plays goes out as the microphone goes" "$going.peak == 0"
 }
 
 run_trial

@@ -9,12 +9,14 @@ from pathlib import Path
 import commands
 import frames
 import network
+import waits
 from figure import Figure
 from lab import Lab
 
 PARTS: dict[str, Callable[[Lab], Iterator[Figure]]] = {
     "network": network.measure,
     "frames": frames.measure,
+    "waits": waits.measure,
     "commands": commands.measure,
     "simulated": commands.simulated,
 }

@@ -9,10 +9,10 @@ from figure import Figure
 from lab import ADDRESSES, SHIFTS, Lab, megabytes
 
 
-def printed(lab: Lab) -> list[dict[str, object]]:
-    """The JSON lines of the last command."""
+def printed(lab: Lab, name: str = "last") -> list[dict[str, object]]:
+    """The JSON lines of that process."""
     return [
-        json.loads(line) for line in lab.said().splitlines() if line.startswith("{")
+        json.loads(line) for line in lab.said(name).splitlines() if line.startswith("{")
     ]
 
 

@@ -1,6 +1,6 @@
 //! Opens the window.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 
 use anyhow::anyhow;
 use bevy::{
@@ -8,6 +8,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_gilrs::GilrsPlugin;
+use oddshift_kit::panics::contained;
 
 /// Their warnings are of nothing that a player can mend.
 const QUIET: &str = "winit=error,wgpu=error,naga=error,bevy_render=error,iroh=off,gilrs=error";
@@ -23,12 +24,9 @@ pub fn open() -> anyhow::Result<App> {
     let mut app = App::new();
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let built = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(engine)));
+    let built = contained(|| _ = app.add_plugins(engine));
     panic::set_hook(hook);
-    if let Err(panic) = built {
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        return Err(explain(message.or(panic.downcast_ref().copied()).unwrap_or_default()));
-    }
+    built.map_err(|words| explain(&words))?;
     app.add_plugins(GilrsPlugin);
     Ok(app)
 }

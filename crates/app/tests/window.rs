@@ -186,8 +186,10 @@ fn a_timed_run_prints_its_figures_and_nothing_else() {
     let output = screen.oddshift(arguments).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     let figures: serde_json::Map<_, _> = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(figures.len(), 6);
-    for name in ["frames", "fps_median", "frame_ms_p99", "first_frame_seconds"] {
+    assert_eq!(figures.len(), 9);
+    for name in
+        ["frames", "fps_median", "frame_ms_p99", "first_frame_seconds", "main_thread_ms_median"]
+    {
         assert!(figures[name].as_f64().unwrap() > 0.0, "{name}");
     }
     assert!(

@@ -72,7 +72,7 @@ pub fn run(content: Arc<Content>, pack: Option<&Path>, options: &Options) -> any
         for line in entries.iter().filter_map(narration::headline) {
             _ = writeln!(io::stderr(), "{line}");
         }
-        pace.wait();
+        pace.rest(lobby.rest());
     }
     lobby.stop();
     anyhow::ensure!(lobby.ending() != Some(&Ending::Crashed), Ending::Crashed);
@@ -81,8 +81,7 @@ pub fn run(content: Arc<Content>, pack: Option<&Path>, options: &Options) -> any
 }
 
 fn reload(lobby: &mut Lobby, content: Arc<Content>) -> anyhow::Result<()> {
-    let is_new = content.digest != lobby.content().digest;
-    lobby
+    let is_new = lobby
         .reload(content)
         .map_err(|why| anyhow::anyhow!("The game cannot take the new pack: {why}."))?;
     if is_new {

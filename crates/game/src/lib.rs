@@ -34,7 +34,7 @@ pub use self::{
     network::Network,
     office::Office,
     options::{HostOptions, OpenError, Opened, UnknownShift, find_shift},
-    pace::Pace,
+    pace::{Pace, Rest},
     session::{Connection, Session, Temp},
     settings::Settings,
     watch::PackWatch,

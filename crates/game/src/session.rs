@@ -7,8 +7,8 @@ use oddshift_kit::{
     client::{Fetched, Introduction, Status},
     clock::{Tick, ticks},
     link::{Conditions, Ending, PeerKey},
+    panics::contained,
     save::{Checkpoint, ResumeError},
-    vet::contained,
 };
 
 use crate::{EventLog, Home, Hosting, Lobby, Network, Pace, note::Note};
@@ -129,7 +129,7 @@ impl Session {
     /// Has this player's lobby play on with a new version of its pack. A guest plays the host's.
     pub fn reload(&self, content: &Arc<Content>) -> Result<(), ResumeError> {
         let own = self.lobby().filter(|lobby| lobby.content().pack == content.pack);
-        own.map_or(Ok(()), |mut lobby| lobby.reload(content.clone()))
+        own.map_or(Ok(()), |mut lobby| lobby.reload(content.clone()).map(drop))
     }
 
     /// Call this after each of the client's ticks. After a drop or a move, it replaces the client.
@@ -248,7 +248,8 @@ impl Session {
 
     /// Opens a lobby from a quitting host's checkpoint.
     fn prepare(&self, checkpoint: &Checkpoint) -> Option<Lobby> {
-        let mut lobby = contained(|| Lobby::resume(self.temp.content.clone(), checkpoint))?.ok()?;
+        let mut lobby =
+            contained(|| Lobby::resume(self.temp.content.clone(), checkpoint)).ok()?.ok()?;
         lobby.open(self.temp.network.listen_like(self.ticket.as_ref()?, &self.temp.who.name)?);
         Some(lobby)
     }

@@ -140,7 +140,9 @@ impl Sim {
                 findings.add(scene.seconds(), agreement.check(host, client));
             }
             let report = scene.get::<Report>(scene.stage_id);
-            if report.is_some() || scene.now - scene.stage.started >= limit {
+            // A host's clock stands still while nobody is connected.
+            let is_stalled = scene.now - scene.stage.started >= limit || self.age >= 2 * limit;
+            if report.is_some() || is_stalled {
                 return Ok(Played {
                     report: report.cloned(),
                     shift_seconds: scene.seconds(),

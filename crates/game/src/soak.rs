@@ -59,7 +59,6 @@ impl Footprint {
 /// It listens on loopback, and saves to a temporary folder.
 pub struct Soak {
     lobby: Lobby,
-    content: Arc<Content>,
     shifts: usize,
     joins: usize,
     _saves: tempfile::TempDir,
@@ -70,14 +69,13 @@ impl Soak {
         let (setup, saves) = (Setup { bots: Some(BOTS), ..default() }, tempfile::tempdir()?);
         let listening = Listening { address: Some((Ipv4Addr::LOCALHOST, 0).into()), ..default() };
         let folder = SaveFolder::open(saves.path())?;
-        let opened =
-            HostOptions::default().open(content.clone(), setup, Some(listening), Some(folder))?;
-        Ok(Self { lobby: opened.lobby, content, shifts: 0, joins: 0, _saves: saves })
+        let opened = HostOptions::default().open(content, setup, Some(listening), Some(folder))?;
+        Ok(Self { lobby: opened.lobby, shifts: 0, joins: 0, _saves: saves })
     }
 
     /// The bots play the next shift for a little, and are brought back to the office.
     pub fn play_a_shift(&mut self) -> io::Result<Footprint> {
-        let levels = self.content.levels.iter().enumerate();
+        let levels = self.lobby.content().levels.iter().enumerate();
         let shifts: Vec<_> = levels.filter(|(_, level)| !level.is_lobby).collect();
         self.lobby.take_job(shifts[self.shifts % shifts.len()].0);
         self.shifts += 1;
@@ -94,7 +92,10 @@ impl Soak {
         let join = |number| {
             let network = Arc::new(Dialler::new(Identity::throwaway()));
             let who = Introduction::bot(&format!("Temp {number}"));
-            Session::join(Temp { content: self.content.clone(), who, network, home: None }, &ticket)
+            Session::join(
+                Temp { content: self.lobby.content().clone(), who, network, home: None },
+                &ticket,
+            )
         };
         let wave = (self.joins..self.joins + count).map(join).collect::<Result<Vec<_>, _>>();
         let (mut wave, mut pace) = (wave.map_err(io::Error::other)?, Pace::start());

@@ -35,6 +35,7 @@ mod mirror;
 pub mod movement;
 pub mod npc;
 pub mod offer;
+pub mod panics;
 pub mod photo;
 pub mod phrase;
 pub mod player;

@@ -5,7 +5,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use bevy::{
@@ -32,9 +32,10 @@ use crate::{
     level::MAX_NPCS,
     link::{Bytes, Ending},
     npc::Npc,
+    panics::{contained, lock},
     photo::{MAX_PHOTOS, MAX_STRINGS, Markings, Photo},
     player::{MAX_PLAYERS, Player},
-    vet::{contained, vet},
+    vet::vet,
     wire,
 };
 
@@ -61,7 +62,7 @@ struct Accounts {
 }
 
 fn accounts(world: &World) -> MutexGuard<'_, Accounts> {
-    world.resource::<Ledger>().0.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&world.resource::<Ledger>().0)
 }
 
 /// An empty world for a host's state to arrive in.
@@ -154,7 +155,7 @@ pub(crate) fn post(world: &mut World, channel: u8, message: Bytes) -> Result<(),
 
 /// After an error the world may be half changed, and is of no more use.
 pub(crate) fn apply(world: &mut World) -> Result<(), Ending> {
-    contained(|| world.run_schedule(PreUpdate)).ok_or(Ending::Garbled)?;
+    contained(|| world.run_schedule(PreUpdate)).map_err(|_| Ending::Garbled)?;
     world.clear_trackers();
     // Replicon confirms a change that has come early as it arrives, so the host stops repeating it, but
     // then skips it if a later one to the same entity has come too. So nothing is confirmed meanwhile.

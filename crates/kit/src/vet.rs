@@ -2,10 +2,7 @@
 //!
 //! It walks the value as serde would write it, so a new field is covered with no more code.
 
-use std::{
-    fmt::Display,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
+use std::fmt::Display;
 
 use serde::{Serialize, ser};
 
@@ -30,12 +27,6 @@ pub fn vet(value: &impl Serialize) -> Result<usize, Unfit> {
 /// Whether `text` holds something that would steer a terminal.
 pub(crate) fn has_controls(text: &str) -> bool {
     text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'))
-}
-
-/// For a library that trusts its input, and panics where we would refuse. After None, throw away
-/// whatever `work` was changing.
-pub fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 struct Scales(usize);

@@ -60,10 +60,11 @@ pub(crate) fn steady_transport() -> QuicTransportConfigBuilder {
 }
 
 pub(crate) fn transport() -> QuicTransportConfigBuilder {
-    // Both sides send 20 packets a second, so acknowledgements can wait to ride on those.
+    // In noq 1.6 an acknowledgement nearly always takes a packet of its own, so they are made few.
+    // It cuts this delay to the round trip, or to 25 ms.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(4))
-        .max_ack_delay(Some(Duration::from_millis(70)));
+        .max_ack_delay(Some(Duration::from_millis(120)));
     QuicTransportConfig::builder()
         .max_idle_timeout(SILENCE.try_into().ok())
         .keep_alive_interval(Duration::from_secs(1))

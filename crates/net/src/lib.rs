@@ -6,6 +6,7 @@
 
 mod dialler;
 mod door;
+mod doze;
 mod endpoint;
 mod identity;
 mod listener;
@@ -20,6 +21,7 @@ pub use iroh::RelayUrl;
 
 pub use self::{
     dialler::Dialler,
+    doze::{Dozer, Turn},
     identity::Identity,
     listener::{ListenError, Listener, Reach},
     lobby_key::LobbyKey,

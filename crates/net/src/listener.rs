@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    LobbyKey, NoDiscovery, Ticket, door,
+    Dozer, LobbyKey, NoDiscovery, Ticket, door,
     endpoint::{self, ALPN},
     nearby::Announcer,
     quic_link::QuicLink,
@@ -72,9 +72,9 @@ pub struct Listener {
     key: LobbyKey,
     secret: watch::Sender<Secret>,
     announcer: Option<Announcer>,
-    /// Dropped before `_worker`, which tells that to stop.
+    /// Dropped before `worker`, which tells that to stop.
     arrivals: mpsc::Receiver<QuicLink>,
-    _worker: Worker,
+    worker: Worker,
 }
 
 impl Listener {
@@ -102,7 +102,7 @@ impl Listener {
         });
         let (ticket, key) =
             opened.recv().map_err(|error| ListenError::Other(error.to_string()))??;
-        let mut listener = Self { ticket, key, secret, announcer: None, arrivals, _worker: worker };
+        let mut listener = Self { ticket, key, secret, announcer: None, arrivals, worker };
         if let Reach::Lan { name } = reach {
             listener.announcer = Some(Announcer::start(name, &listener.ticket)?);
         }
@@ -115,6 +115,10 @@ impl Listener {
 
     pub fn key(&self) -> LobbyKey {
         self.key.clone()
+    }
+
+    pub fn dozer(&self) -> Dozer {
+        self.worker.dozer.clone()
     }
 
     /// Takes a new secret. Old tickets stop working, and those who are connected stay.

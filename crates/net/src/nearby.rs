@@ -3,12 +3,15 @@
 use std::{
     collections::HashSet,
     net::SocketAddr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
 use mdns_sd::{ServiceDaemon, ServiceEvent, ServiceInfo, TxtProperties};
-use oddshift_kit::phrase::{Phrase, phrase};
+use oddshift_kit::{
+    panics::lock,
+    phrase::{Phrase, phrase},
+};
 
 use crate::{Ticket, ticket::Way};
 
@@ -105,7 +108,7 @@ impl Browser {
 
 impl Heard {
     fn lock(&self) -> MutexGuard<'_, Vec<(String, Nearby)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     fn note(&self, event: ServiceEvent) {

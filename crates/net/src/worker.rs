@@ -1,32 +1,46 @@
 //! The thread that carries a listener's or a dialler's links, and lets them say goodbye.
 
-use std::{thread::JoinHandle, time::Duration};
+use std::{sync::Arc, thread::JoinHandle, time::Duration};
 
 use iroh::Endpoint;
 use oddshift_kit::link::Ending;
-use tokio::{sync::watch, task::JoinSet, time::timeout};
+use tokio::{
+    runtime::Builder,
+    sync::{Notify, watch},
+    task::JoinSet,
+    time::timeout,
+};
 
-use crate::quic_link::Fate;
+use crate::{Dozer, doze::dozer, quic_link::Fate};
 
 /// How long stopping waits for peers to take their goodbyes, and then for the last packets to go.
 const GOODBYES: Duration = Duration::from_millis(800);
 const LAST_PACKETS: Duration = Duration::from_millis(200);
 
 /// A thread that runs one task. Dropping it waits for the task.
-pub(crate) struct Worker(Option<JoinHandle<()>>);
+pub(crate) struct Worker {
+    thread: Option<JoinHandle<()>>,
+    pub dozer: Dozer,
+}
 
 impl Worker {
     pub fn spawn(task: impl Future<Output = ()> + Send + 'static) -> Self {
-        Self(Some(std::thread::spawn(|| {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.expect("the system refused a runtime").block_on(task);
-        })))
+        let idle = Arc::new(Notify::new());
+        let (dozer, naps) = dozer(idle.clone());
+        let thread = std::thread::spawn(|| {
+            let mut runtime = Builder::new_current_thread();
+            runtime.enable_all().on_thread_park(move || idle.notify_waiters());
+            let runtime = runtime.build().expect("the system refused a runtime");
+            runtime.spawn(naps);
+            runtime.block_on(task);
+        });
+        Self { thread: Some(thread), dozer }
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        _ = self.0.take().map(JoinHandle::join);
+        _ = self.thread.take().map(JoinHandle::join);
     }
 }
 

@@ -153,3 +153,19 @@ fn leaving_delivers_the_last_messages_and_then_the_reason() {
     assert_eq!(soon(|| far.ended()), Ending::Left);
     assert!(far.receive() == [last]);
 }
+
+#[test]
+fn a_dozing_listener_holds_what_arrives_until_it_wakes_and_loses_none_of_it() {
+    let (dialler, mut listener) = (dialler(), listen(None));
+    let [mut near, mut far] = connect(&dialler, &mut listener);
+    let (dozer, until) = (listener.dozer(), Instant::now() + Duration::from_millis(1500));
+    far.send(Lane::Unreliable, "good night".into());
+    let asleep = std::thread::spawn(move || drop(dozer.doze(until)));
+    assert_eq!(soon(|| near.receive().pop()), "good night");
+    sleep(Duration::from_millis(500));
+    near.send(Lane::Unreliable, "good morning".into());
+    assert_eq!(soon(|| far.receive().pop()), "good morning");
+    assert!(Instant::now() >= until);
+    asleep.join().unwrap();
+    assert_carries(&mut *far, &mut *near, Lane::Reliable);
+}

@@ -151,3 +151,10 @@ fn a_bot_takes_whichever_half_of_a_job_for_two_the_person_does_not() {
     game.wait_until(60.0, |game| game.scene().body(game.id("Bolt")).feet.z < 0.0);
     game.wait_until(5.0, |game| game.is("pin", Flags::ON));
 }
+
+#[test]
+fn a_simulation_whose_host_stands_still_ends_as_stalled() {
+    let mut sim = Sim::new(CONTENT.clone(), trial("reactor", 0, 1));
+    sim.lobby.host.pause();
+    assert_eq!(sim.play(|_| Ok::<_, ()>(())).unwrap().outcome(), "stalled");
+}

@@ -113,3 +113,35 @@ fn a_file_that_cannot_be_used_says_why() {
         );
     }
 }
+
+#[test]
+fn a_texture_too_large_and_too_many_large_ones_are_refused() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("my pack/modèles");
+    fs::create_dir_all(&folder).unwrap();
+    let textured = |side: u32, count: usize| {
+        let mut png =
+            png::Encoder::new(fs::File::create(folder.join("skin.png")).unwrap(), side, side);
+        png.set_depth(png::BitDepth::One);
+        png.write_header()
+            .unwrap()
+            .write_image_data(&vec![0; (side.div_ceil(8) * side) as usize])
+            .unwrap();
+        let (mut gltf, each) =
+            (triangle(), |one: fn(usize) -> Value| Value::from_iter((0..count).map(one)));
+        gltf["images"] = each(|_| json!({ "uri": "skin.png" }));
+        gltf["textures"] = each(|n| json!({ "source": n }));
+        gltf["materials"] =
+            each(|n| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": n } } }));
+        gltf["meshes"][0]["primitives"] =
+            each(|n| json!({ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": n }));
+        let places = json!({ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2" });
+        gltf["accessors"].as_array_mut().unwrap().push(places);
+        load(root.path(), "modèles/sail.gltf", &gltf)
+            .err()
+            .map(|problems| problems.0[0].cause.clone())
+    };
+    assert_eq!(textured(2048, 2), None);
+    assert!(textured(2049, 1).unwrap().contains("at most 2048 pixels"));
+    assert!(textured(2048, 33).unwrap().contains("too many large textures"));
+}

@@ -123,6 +123,27 @@ fn a_needed_item_that_has_gone_or_is_out_of_reach_is_reported_and_any_other_is_n
 }
 
 #[test]
+fn a_key_locked_behind_its_own_door_is_reported_and_one_that_someone_is_with_is_not() {
+    let mut game = Playtest::office().starting("strongroom", 1);
+    let within_a_second = |game: &mut Playtest| {
+        let said = (0..ticks(1.0)).flat_map(|_| {
+            game.lobby.tick();
+            game.lobby.host.violations()
+        });
+        Vec::from_iter(said)
+    };
+    assert_eq!(within_a_second(&mut game), Vec::<String>::new());
+
+    let inside = vec3(8.0, 0.05, 2.0);
+    game.force("pass", ItemState::OnSurface(Spot { at: inside, ..game.spot("pass") }));
+    let said = within_a_second(&mut game);
+    assert!(said.len() == 1 && said[0].contains("no door will ever open to it"), "{said:?}");
+
+    game.carry(game.id("bo"), inside.with_y(0.0));
+    assert_eq!(within_a_second(&mut game), Vec::<String>::new());
+}
+
+#[test]
 fn a_player_outside_under_over_or_in_the_walls_of_the_level_is_reported() {
     let mut game = sound();
     let places = [[-5.0, 0.0, 4.0], [5.0, -1.0, 4.0], [5.0, 9.0, 4.0], [10.0, 0.0, 7.0]];

@@ -27,6 +27,7 @@ mod items;
 mod leases;
 mod limits;
 mod lobby;
+mod lulls;
 mod movement;
 mod mystery;
 mod mystery_tasks;

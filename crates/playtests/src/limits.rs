@@ -125,6 +125,30 @@ fn a_pack_past_a_limit_is_told_which() {
     let with = |line: String| row(1, 0, "").replace("win = 'false'", &line);
     let cases = [
         (row(256, 0, ""), "255 rooms"),
+        (
+            row(2, 0, "").replace(
+                "doors = [",
+                &format!("doors = [{}", each(1024, |_| "{ between = ['r0', 'r1'] },".into())),
+            ),
+            "1024 doors",
+        ),
+        (
+            row(1, 2000, "crate") + "[model.crate]\nsolid = true\nparts = [{ ball = 0.5 }]",
+            "crowd each other",
+        ),
+        (
+            with(format!(
+                "win = 'false'\nitems = [{}]",
+                each(1025, |_| "{ is = 'crowbar', on = [] },".into())
+            )),
+            "1024 items in stock",
+        ),
+        (
+            with("win = 'false'\nnpc = [{ id = 'n', is = 'idler', rooms = ['r0', 'r0'] }]".into())
+                + &format!("points = [{}]\n", each(9000, |_| "[4, 4],".into()))
+                + "[npc.idler]\nname = 'Idler'\nrole = 'minion'",
+            "16384 points",
+        ),
         (row(9, 1000, "lever"), "8192 things"),
         (row(1, 200, "heap") + heap, "parts to draw"),
         (row(1, 0, "").replace("[10, 8]", "[9000, 9000]\nheight = 9000"), "parts to draw"),
@@ -159,4 +183,23 @@ fn a_pack_past_a_limit_is_told_which() {
         let problems = Content::load(&[pack], &[]).expect_err(cause).0;
         assert!(problems.iter().any(|it| it.cause.contains(cause)), "{cause}: {}", problems[0]);
     }
+}
+
+#[test]
+fn a_hall_with_thousands_of_obstacles_loads_and_what_is_walled_in_there_is_found() {
+    let hall = |more: &str| {
+        let post =
+            |n| format!("{{ is = 'post', at = [{}, {}] }},", 10 + n % 60 * 3, 10 + n / 60 * 3);
+        let things = format!("things = [{more}{}]", String::from_iter((0..3600).map(post)));
+        let text = row(1, 0, "").replace("[10, 8]", "[200, 200]").replace("things = []", &things)
+            + "[model.post]\nsolid = true\nparts = [{ box = [0.4, 2, 0.4] }]\n\
+               [model.fence]\nsolid = true\nparts = [{ box = [12, 2, 0.2] }]\n\
+               [thing.post]\nuse = [{ toggle = 1, prompt = 'Pat it' }]";
+        Content::load(&[Pack::of_one_file("p.toml", text)], &[]).map(drop)
+    };
+    let lever = "{ is = 'lever', north = 1 },";
+    hall(lever).unwrap();
+    let problems =
+        hall(&format!("{lever}{{ is = 'fence', at = [4, 4], turn = 45 }},")).unwrap_err().0;
+    assert!(problems.len() == 1 && problems[0].cause.contains("within reach"), "{problems:?}");
 }

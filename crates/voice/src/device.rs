@@ -19,11 +19,10 @@ use crate::RATE;
 
 /// The milliseconds of a voice that a device is asked to pass at a time. It holds twice as many.
 pub const PERIOD_MS: u32 = 10;
-const WATCH_EVERY: Duration = Duration::from_millis(50);
+pub const WATCH_EVERY: Duration = Duration::from_millis(50);
 /// A device that passes nothing for this long has gone. Not every system says so, and
 /// an idle PulseAudio device can take two seconds to wake.
 const STALL: Duration = Duration::from_millis(2500);
-const ASK_EVERY: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +39,31 @@ pub enum Health {
 
 /// Set by a stream each time that it passes sound.
 #[derive(Clone, Default)]
-pub struct Pulse(Arc<AtomicBool>);
+pub struct Heartbeat(Arc<AtomicBool>);
+
+impl Heartbeat {
+    pub fn beat(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// An open stream of sound.
+pub trait Flow {
+    /// Lets it run for a moment. None if it is known to have ended.
+    fn run(&mut self) -> Option<()>;
+}
+
+impl Flow for Stream {
+    fn run(&mut self) -> Option<()> {
+        sleep(WATCH_EVERY);
+        Some(())
+    }
+}
+
+fn started(stream: Stream) -> Option<Box<dyn Flow>> {
+    stream.play().ok()?;
+    Some(Box::new(stream))
+}
 
 /// ALSA prints a page on the terminal for each device that it cannot open. This is for one thread.
 pub fn hush_the_system() {
@@ -49,18 +72,17 @@ pub fn hush_the_system() {
 }
 
 /// Keeps a stream open on whichever device is `wanted`, for as long as that gives `Some`.
-/// `is_there` can deny a device that seems to work.
 pub fn keep<K: PartialEq>(
     wanted: impl Fn() -> Option<Option<K>>,
-    is_there: impl Fn(&K) -> bool,
-    open: impl Fn(&K, &Pulse) -> Option<Stream>,
+    open: impl Fn(&K, &Heartbeat) -> Option<Box<dyn Flow>>,
     mut tell: impl FnMut(Health),
 ) {
     while let Some(choice) = wanted() {
         tell(Health::Closed);
+        let is_wanted = || wanted().is_some_and(|now| now == choice);
         let wait = || {
             sleep(WATCH_EVERY);
-            wanted().is_some_and(|now| now == choice)
+            is_wanted()
         };
         let Some(device) = &choice else {
             while wait() {}
@@ -72,22 +94,14 @@ pub fn keep<K: PartialEq>(
         let mut trouble = Health::Missing;
         'chosen: loop {
             hush_the_system();
-            let pulse = Pulse::default();
-            let stream = is_there(device).then(|| open(device, &pulse)).flatten();
-            let stream = stream.filter(|stream| stream.play().is_ok());
-            let (mut beat_at, mut asked_at, mut has_worked) =
-                (Instant::now(), Instant::now(), false);
-            while stream.is_some() && beat_at.elapsed() < STALL {
-                if !wait() {
+            let heartbeat = Heartbeat::default();
+            let mut stream = open(device, &heartbeat);
+            let (mut beat_at, mut has_worked) = (Instant::now(), false);
+            while beat_at.elapsed() < STALL && stream.as_mut().and_then(|it| it.run()).is_some() {
+                if !is_wanted() {
                     break 'chosen;
                 }
-                if asked_at.elapsed() > ASK_EVERY {
-                    if !is_there(device) {
-                        break;
-                    }
-                    asked_at = Instant::now();
-                }
-                if pulse.0.swap(false, Ordering::Relaxed) {
+                if heartbeat.0.swap(false, Ordering::Relaxed) {
                     (beat_at, has_worked, trouble) = (Instant::now(), true, Health::Lost);
                     tell(Health::Working);
                 }
@@ -135,9 +149,9 @@ fn on_error(error: cpal::StreamError) {
 /// its sound, in one channel.
 pub fn record<L: FnMut(&[f32]) + Send + 'static>(
     id: &str,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
     listener: impl Fn(u32) -> Option<L>,
-) -> Option<Stream> {
+) -> Option<Box<dyn Flow>> {
     let host = cpal::default_host();
     let device = if id.is_empty() {
         host.default_input_device()
@@ -151,7 +165,7 @@ pub fn record<L: FnMut(&[f32]) + Send + 'static>(
                 SampleFormat::I32 => record_as::<i32, L>,
                 _ => record_as::<f32, L>,
             };
-            record(&device, &config, pulse.clone(), listener(config.sample_rate)?)
+            started(record(&device, &config, heartbeat.clone(), listener(config.sample_rate)?)?)
         },
     )
 }
@@ -159,7 +173,7 @@ pub fn record<L: FnMut(&[f32]) + Send + 'static>(
 fn record_as<S: SizedSample, L: FnMut(&[f32]) + Send + 'static>(
     device: &Device,
     config: &StreamConfig,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
     mut listener: L,
 ) -> Option<Stream>
 where
@@ -171,7 +185,7 @@ where
         mono.clear();
         mono.extend(samples.chunks(channels).map(|all| sum(all) / channels as f32));
         listener(&mono);
-        pulse.0.store(true, Ordering::Relaxed);
+        heartbeat.beat();
     };
     device.build_input_stream(config, take, on_error, None).ok()
 }
@@ -179,9 +193,9 @@ where
 /// On the system's choice of device. Given its rate, `source` makes what gives each sample for the two ears.
 pub fn play<P: FnMut() -> [f32; 2] + Send + 'static>(
     period_ms: u32,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
     source: impl Fn(u32) -> Option<P>,
-) -> Option<Stream> {
+) -> Option<Box<dyn Flow>> {
     let device = cpal::default_host().default_output_device()?;
     ways(2, period_ms, device.default_output_config().ok()?).into_iter().find_map(
         |(config, format)| {
@@ -190,7 +204,7 @@ pub fn play<P: FnMut() -> [f32; 2] + Send + 'static>(
                 SampleFormat::I32 => play_as::<i32, P>,
                 _ => play_as::<f32, P>,
             };
-            play(&device, &config, pulse.clone(), source(config.sample_rate)?)
+            started(play(&device, &config, heartbeat.clone(), source(config.sample_rate)?)?)
         },
     )
 }
@@ -198,7 +212,7 @@ pub fn play<P: FnMut() -> [f32; 2] + Send + 'static>(
 fn play_as<S: SizedSample + FromSample<f32>, P: FnMut() -> [f32; 2] + Send + 'static>(
     device: &Device,
     config: &StreamConfig,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
     mut source: P,
 ) -> Option<Stream> {
     let channels = usize::from(config.channels);
@@ -209,7 +223,7 @@ fn play_as<S: SizedSample + FromSample<f32>, P: FnMut() -> [f32; 2] + Send + 'st
             let ears = if channels == 1 { [left.midpoint(right); 2] } else { [left, right] };
             all.iter_mut().zip(ears).for_each(|(out, ear)| *out = S::from_sample(ear));
         }
-        pulse.0.store(true, Ordering::Relaxed);
+        heartbeat.beat();
     };
     device.build_output_stream(config, fill, on_error, None).ok()
 }

@@ -2,19 +2,21 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     thread,
 };
 
 use oddshift_kit::{
     Id,
+    panics::lock,
     voice::{Frame, Intercom},
 };
 
+#[cfg(target_os = "linux")]
+use crate::sound_server::{self, Server, Socket};
 use crate::{
     FLOOR, RATE,
     device::{self, Health},
-    microphones::Socket,
     mixer::{Mixer, Placements},
     resample::Conversion,
     speaker::Placement,
@@ -68,7 +70,7 @@ struct Desk {
 
 impl Shared {
     fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     fn wishes(&self) -> Option<Arc<Wishes>> {
@@ -76,11 +78,19 @@ impl Shared {
     }
 
     fn keep_microphone(self) {
+        #[cfg(target_os = "linux")]
         let socket = Socket::default();
         device::keep(
             || Some(self.wishes()?.microphone.clone()),
-            |id| socket.is_plugged(id),
-            |id, pulse| device::record(id, pulse, |rate| self.clone().listener(rate)),
+            |id, heartbeat| {
+                #[cfg(target_os = "linux")]
+                if let Some(server) =
+                    sound_server::IDS.contains(&&**id).then(Server::connect).flatten()
+                {
+                    return server.record(&socket, heartbeat.clone(), self.clone().listener(RATE)?);
+                }
+                device::record(id, heartbeat, |rate| self.clone().listener(rate))
+            },
             |health| self.desk().report.microphone = health,
         );
     }
@@ -88,8 +98,9 @@ impl Shared {
     fn keep_ears(self) {
         device::keep(
             || Some((!self.wishes()?.placements.is_empty()).then_some(())),
-            |()| true,
-            |(), pulse| device::play(device::PERIOD_MS, pulse, |rate| self.clone().source(rate)),
+            |(), heartbeat| {
+                device::play(device::PERIOD_MS, heartbeat, |rate| self.clone().source(rate))
+            },
             |health| self.desk().report.voices.retain(|_, _| health == Health::Working),
         );
     }

@@ -14,6 +14,8 @@ mod loudspeaker;
 mod microphones;
 mod mixer;
 mod resample;
+#[cfg(target_os = "linux")]
+mod sound_server;
 mod speaker;
 mod transmitter;
 

@@ -36,8 +36,7 @@ impl Loudspeaker {
             let mut before = Health::Closed;
             device::keep(
                 || told.upgrade().map(|_| Some(())),
-                |()| true,
-                |(), pulse| device::play(PERIOD_MS, pulse, &limited),
+                |(), heartbeat| device::play(PERIOD_MS, heartbeat, &limited),
                 |health| {
                     // A stream that is lost and opens again at once was only held up.
                     let is_missing =

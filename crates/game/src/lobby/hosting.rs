@@ -1,11 +1,11 @@
 //! A lobby that runs beside a player's own client.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     thread::JoinHandle,
 };
 
-use oddshift_kit::link::Ending;
+use oddshift_kit::{link::Ending, panics::lock};
 
 use super::Lobby;
 use crate::{EventLog, Pace};
@@ -14,10 +14,6 @@ use crate::{EventLog, Pace};
 pub struct Hosting {
     lobby: Arc<Mutex<Lobby>>,
     thread: Option<JoinHandle<()>>,
-}
-
-fn lock(lobby: &Mutex<Lobby>) -> MutexGuard<'_, Lobby> {
-    lobby.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Hosting {
@@ -31,7 +27,8 @@ impl Hosting {
                 lock(&shared).tick_or_recover();
                 let entries = lock(&shared).host.take_entries();
                 EventLog::write_or_give_up(&mut log, &entries);
-                pace.wait();
+                let rest = lock(&shared).rest();
+                pace.rest(rest);
             }
         }));
         hosting

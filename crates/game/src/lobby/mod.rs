@@ -28,6 +28,7 @@ pub use self::{
     reception::{Listening, Reception},
 };
 use crate::{
+    Rest,
     note::Note,
     office::{self, Office},
     saves::{Save, SaveFolder, Saver},
@@ -199,6 +200,13 @@ impl Lobby {
             }
         }
         self.go_on_closing();
+    }
+
+    /// For [`Pace::rest`](crate::Pace::rest), after each tick.
+    pub fn rest(&self) -> Rest {
+        let ticks = if self.is_open() { self.host.can_wait() } else { 0 };
+        let reception = self.reception.as_ref().filter(|_| ticks > 0);
+        Rest { ticks, dozer: reception.and_then(|reception| reception.dozer()) }
     }
 
     pub fn office(&self) -> &Office {

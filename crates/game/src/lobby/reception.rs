@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use oddshift_kit::link::Link;
-use oddshift_net::{ListenError, Listener, LobbyKey, Reach};
+use oddshift_net::{Dozer, ListenError, Listener, LobbyKey, Reach};
 use serde::{Deserialize, Serialize};
 
 pub trait Reception: Send + Sync {
@@ -14,6 +14,10 @@ pub trait Reception: Send + Sync {
     fn renew(&mut self);
     /// What it takes to listen again under the same ticket.
     fn listening(&self) -> Option<Listening>;
+    /// The thread that carries its links, if it has one.
+    fn dozer(&self) -> Option<Dozer> {
+        None
+    }
 }
 
 /// How a lobby listens on the real network.
@@ -47,5 +51,9 @@ impl Reception for (Listener, Listening) {
 
     fn listening(&self) -> Option<Listening> {
         Some(Listening { key: Some(self.0.key()), ..self.1.clone() })
+    }
+
+    fn dozer(&self) -> Option<Dozer> {
+        Some(self.0.dozer())
     }
 }

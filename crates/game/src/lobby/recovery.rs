@@ -1,11 +1,10 @@
 //! What a lobby does when its host panics: it goes back to its last checkpoint, and tells the crew.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use oddshift_kit::{
     clock::{Tick, ticks},
     host::announce,
     link::Ending,
+    panics::contained,
 };
 
 use super::{Closing, Lobby};
@@ -25,14 +24,13 @@ impl Lobby {
     /// lobby that cannot go on closes with [`Ending::Crashed`], and leaves its save as it was.
     pub fn tick_or_recover(&mut self) {
         // A host that has panicked is only closed and dropped, so its half-done tick is never seen.
-        let ticked = catch_unwind(AssertUnwindSafe(|| {
+        let ticked = contained(|| {
             if self.fallback.is_none() {
                 self.fallback = Some(Fallback { save: self.save(), panics: (0, 0) });
             }
             self.tick();
-        }));
-        if ticked.is_err() && !matches!(catch_unwind(AssertUnwindSafe(|| self.recover())), Ok(true))
-        {
+        });
+        if ticked.is_err() && contained(|| self.recover()) != Ok(true) {
             self.host.close(&Ending::Crashed);
             self.closing = Closing::Closed(Ending::Crashed);
         }

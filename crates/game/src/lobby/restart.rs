@@ -16,13 +16,13 @@ impl Lobby {
         &self.content
     }
 
-    /// Plays on with other content. Nothing changes if the game has no place in it.
-    pub fn reload(&mut self, content: Arc<Content>) -> Result<(), ResumeError> {
+    /// Plays on with other content, and says whether it was other. Nothing changes if the game has no place in it.
+    pub fn reload(&mut self, content: Arc<Content>) -> Result<bool, ResumeError> {
         let level = &self.host.scene().level.id;
         match content.level(level) {
-            _ if content.digest == self.content.digest || !self.is_open() => Ok(()),
+            _ if content.digest == self.content.digest || !self.is_open() => Ok(false),
             None => Err(ResumeError::MissingLevel(level.clone())),
-            Some(_) => self.restart(content, &self.host.checkpoint()),
+            Some(_) => self.restart(content, &self.host.checkpoint()).map(|()| true),
         }
     }
 

@@ -4,12 +4,15 @@
 use std::{
     collections::BTreeMap,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Mutex, Weak,
         atomic::{AtomicU64, Ordering},
     },
 };
 
-use oddshift_kit::link::{Conditions, Ending, Link, PeerKey, Weather, memory_link_in};
+use oddshift_kit::{
+    link::{Conditions, Ending, Link, PeerKey, Weather, memory_link_in},
+    panics::lock,
+};
 
 use crate::{Hosting, Listening, Lobby, Network, Reception};
 
@@ -34,10 +37,6 @@ struct Desk {
     ticket: String,
     exchange: Exchange,
     waiting: Arc<Waiting>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Exchange {

@@ -7,12 +7,7 @@ mod mishaps;
 mod seat;
 mod watch;
 
-use std::{
-    collections::BTreeMap,
-    ops::RangeInclusive,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 use oddshift_kit::{
     Content,
@@ -21,6 +16,7 @@ use oddshift_kit::{
     content::Difficulty,
     dice::{Dice, dice},
     journal::{Entry, Event},
+    panics::contained,
     save::Checkpoint,
 };
 use rand::RngExt;
@@ -179,9 +175,7 @@ impl Storm {
         mut witness: impl FnMut(&[Entry]) -> Result<(), E>,
     ) -> Result<Weathered, E> {
         let outcome = loop {
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.tick())).unwrap_or_else(|panic| {
-                let words = panic.downcast_ref::<String>().map(String::as_str);
-                let words = words.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+            let outcome = contained(|| self.tick()).unwrap_or_else(|words| {
                 self.findings.add(seconds(self.now), [format!("panicked: {words}")]);
                 Some(Outcome::Panicked)
             });

@@ -2,10 +2,11 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use bevy::prelude::*;
+use oddshift_kit::panics::lock;
 
 use super::voice::{Samples, Voice};
 
@@ -18,7 +19,7 @@ pub struct Mix(Arc<Mutex<Vec<Voice>>>);
 
 impl Mix {
     pub(super) fn voices(&self) -> MutexGuard<'_, Vec<Voice>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// What gives each sample for the two ears, at `rate` a second. Their sum is not limited.

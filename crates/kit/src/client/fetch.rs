@@ -8,8 +8,8 @@ use crate::{
     content::{Loaded, MAX_SENT_BYTES, Pack},
     link::{Ending, Lane},
     mirror,
+    panics::contained,
     photo::courier::Parcel,
-    vet::contained,
     wire::ToHost,
 };
 
@@ -69,7 +69,7 @@ impl Client {
 
     fn adopt(&mut self, pack: &Pack) -> Result<(), Ending> {
         // The libraries that build a level were not written for a stranger's.
-        let loaded = contained(|| self.content().with_pack(pack)).ok_or(Ending::Garbled)?;
+        let loaded = contained(|| self.content().with_pack(pack)).map_err(|_| Ending::Garbled)?;
         let content = loaded.map_err(|_| Ending::OtherContent)?;
         self.outbox.put(Lane::Reliable, &ToHost::Hello(hello(&self.who, &content)));
         self.world = mirror::open(Arc::new(content));

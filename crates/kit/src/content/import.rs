@@ -11,7 +11,7 @@ use gltf::{
 };
 
 use super::texture::{self, Texture};
-use crate::vet::contained;
+use crate::panics::contained;
 
 /// With no more than these, a room full of such models still draws on a software renderer.
 const MAX_TRIANGLES: usize = 20_000;
@@ -60,7 +60,7 @@ struct Import<'a> {
 /// Also gives the bytes that it had to build and decode.
 pub(super) fn read(path: &str, fetch: Fetch) -> Result<(Mesh, usize), String> {
     // The library's own check panics at some faults, and misses others that it then panics at.
-    contained(|| read_on_trust(path, fetch)).ok_or("it is not glTF that can be read")?
+    contained(|| read_on_trust(path, fetch)).map_err(|_| "it is not glTF that can be read")?
 }
 
 fn read_on_trust(path: &str, fetch: Fetch) -> Result<(Mesh, usize), String> {

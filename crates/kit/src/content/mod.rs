@@ -10,6 +10,7 @@ mod import;
 mod limits;
 mod list;
 mod model;
+mod modelling;
 mod pack;
 mod problem;
 mod read;
@@ -163,12 +164,14 @@ impl Content {
 
     fn compile(packs: &[&Pack], mechanics: &[Mechanic]) -> Result<Self, Problems> {
         let mut notes = Notes::default();
-        let definitions = read::packs(packs, &mut notes);
+        let mut definitions = read::packs(packs, &mut notes);
 
         let colours = definitions.colour.iter().map(|(id, def)| (id.clone(), def.0)).collect();
         let laid_over = packs.iter().rev().find(|pack| pack.name.is_some()).copied();
         let mut shelf = pack::Shelf::of(laid_over);
-        let models = model::compile(&definitions, &colours, &mut shelf, &mut notes);
+        let models = modelling::compile(&definitions, &colours, &mut shelf, &mut notes);
+        // These are most of what was read, and the levels can have their memory.
+        definitions.model.clear();
         let shared = shelf.into_shared();
         let mut content = Self {
             items: items(&definitions, &models, &mut notes),

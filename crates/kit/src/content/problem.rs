@@ -1,6 +1,7 @@
 //! Mistakes in content, each with its file, line and cause.
 
 use std::{
+    cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet},
     fmt,
     ops::Range,
@@ -58,6 +59,8 @@ const CONTEXT: usize = 50;
 const MAX_PROBLEMS: usize = 1000;
 /// A longer name gets no suggestion, whose cost is the square of its length.
 const MAX_SUGGESTED_BYTES: usize = 64;
+/// Pairs of names that are compared for suggestions, in one load.
+const MAX_COMPARED: usize = 50_000;
 /// A few lines can copy a model, a text or a condition many times over.
 const MAX_BUILT_BYTES: usize = 256 << 20;
 
@@ -72,6 +75,11 @@ pub(crate) struct Notes<'a> {
     untold: usize,
     /// About how much has been built.
     built_bytes: usize,
+    /// How many pairs of solid things crowd each other, in the levels built so far.
+    pub crowded: usize,
+    compared: Cell<usize>,
+    /// For each file that has a problem, the offsets at which its lines begin.
+    line_starts: RefCell<BTreeMap<usize, Vec<usize>>>,
 }
 
 impl Notes<'_> {
@@ -153,25 +161,34 @@ impl Notes<'_> {
         if self.unreadable.contains(name) {
             return String::new();
         }
-        let offer = if self.is_full() { String::new() } else { suggestion(name, known) };
+        let alike =
+            known.into_iter().filter(|known| known.as_ref().len().abs_diff(name.len()) <= 8);
+        let afforded =
+            alike.take_while(|_| self.compared.replace(self.compared.get() + 1) < MAX_COMPARED);
+        let offer = if self.is_full() { String::new() } else { suggestion(name, afforded) };
         format!("there is no {kind} `{name}`{offer}")
     }
 
-    pub fn position(&self, file: usize, offset: usize) -> (usize, usize) {
-        let text = &self.files[file].text;
-        let before = text[..text.floor_char_boundary(offset)].trim_start_matches('\u{feff}');
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+    /// The number of the line that `offset` is on, and what that holds before it and in all.
+    fn line_at(&self, file: usize, offset: usize) -> (usize, &str, &str) {
+        let (text, mut all) = (&self.files[file].text, self.line_starts.borrow_mut());
+        let starts = all.entry(file).or_insert_with(|| {
+            std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let offset = text.floor_char_boundary(offset);
+        let line = starts.partition_point(|start| *start <= offset);
+        let [before, whole] = [offset, starts.get(line).copied().unwrap_or(text.len())]
+            .map(|end| text[starts[line - 1]..end].trim_start_matches('\u{feff}'));
+        (line, before, whole.trim_end_matches(['\r', '\n']))
+    }
+
+    pub fn line(&self, file: usize, offset: usize) -> usize {
+        self.line_at(file, offset).0
     }
 
     fn locate(&self, (file, offset, cause): &Note) -> Problem {
-        let (line, column) = self.position(*file, *offset);
-        let text = self.files[*file]
-            .text
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .nth(line - 1)
-            .unwrap_or_default();
+        let (line, before, text) = self.line_at(*file, *offset);
+        let column = before.chars().count() + 1;
         let skipped = (column - 1).saturating_sub(CONTEXT);
         let shown: String = text
             .chars()

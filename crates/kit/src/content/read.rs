@@ -99,7 +99,7 @@ impl Layer<'_, '_> {
             if let Some(twin) =
                 replaced.filter(|old| old.file >= self.first && !self.notes.is_full())
             {
-                let (line, _) = self.notes.position(twin.file, twin.span.start);
+                let line = self.notes.line(twin.file, twin.span.start);
                 let file = &self.notes.files[twin.file].name;
                 let cause = format!("`{name}` is already defined at {file}:{line}");
                 self.notes.add(self.file, name.span(), cause);
@@ -114,7 +114,7 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
     let mut broken_lines = BTreeSet::new();
     for error in errors.iter().take(MAX_PROBLEMS_IN_A_FILE) {
         let span = error.span().unwrap_or_default();
-        if broken_lines.insert(notes.position(file, span.start).0) {
+        if broken_lines.insert(notes.line(file, span.start)) {
             let cause = pasted_from_prose(text, span.start).unwrap_or(error.message());
             notes.add(file, span, cause);
         }
@@ -136,7 +136,7 @@ fn one_file(file: usize, text: &str, notes: &mut Notes) -> FileDef {
                 Err(error) => (error.span().unwrap_or_default(), error.message().to_owned()),
             },
         };
-        if !maimed.contains(&span) && !broken_lines.contains(&notes.position(file, span.start).0) {
+        if !maimed.contains(&span) && !broken_lines.contains(&notes.line(file, span.start)) {
             notes.add(file, span.clone(), reword(&cause));
         }
         let mut cut = Cut { span, names: &mut notes.unreadable, maimed: &mut maimed };

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Id, VERSION,
     call::Errand,
-    clock::{Tick, ticks},
+    clock::{SEND_EVERY, TICKS_PER_SECOND, Tick, ticks},
     content::Loaded,
     id::ById,
     link::{Bytes, Ending, Lane, Link, MAX_DATAGRAM_BYTES, Path, Route},
@@ -29,6 +29,8 @@ const MAX_WAITING: usize = 32;
 const STOPPED_AFTER: Tick = ticks(60.0);
 /// How often the crew is told how each link is doing.
 const ROUTE_EVERY: Tick = ticks(2.0);
+/// What a host that [waits](super::Host::can_wait) can add to a link's estimate of its round trip.
+const WAIT_MS: u16 = (1000 * SEND_EVERY / TICKS_PER_SECOND) as u16;
 /// What a frame adds to replicon's message, at most.
 const FRAME_OVERHEAD: usize = 8;
 
@@ -56,6 +58,8 @@ pub(super) struct Connection {
     heard_at: Tick,
     /// The ticks that it is given to fetch the pack, if it has been sent that.
     fetching: Option<Tick>,
+    /// The least that the link has lately estimated.
+    round_trip_ms: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +88,7 @@ impl Connections {
             age: 0,
             heard_at: 0,
             fetching: None,
+            round_trip_ms: u16::MAX,
         });
     }
 
@@ -129,6 +134,14 @@ pub(super) fn receive(world: &mut World) {
 }
 
 impl Connection {
+    /// Not before its round trip has been measured once, with no waiting in it.
+    pub fn can_wait(&self) -> bool {
+        self.member.is_some()
+            && self.age > ROUTE_EVERY
+            && self.supply.courier.is_done()
+            && !self.talker.is_engaged()
+    }
+
     /// Says why the link has ended, once all that came before its end has been read.
     fn serve(&mut self, world: &mut World) -> Option<Ending> {
         self.age += 1;
@@ -161,11 +174,12 @@ impl Connection {
         self.link.ended()
     }
 
-    fn report_route(&self, world: &mut World, player: Id) {
+    fn report_route(&mut self, world: &mut World, player: Id) {
+        let Route { path, round_trip_ms: estimate } = self.link.route();
+        self.round_trip_ms = self.round_trip_ms.clamp(estimate.saturating_sub(WAIT_MS), estimate);
         // Rounded, so that a steady link is not reported again and again.
-        let route = self.link.route();
         let route =
-            Some(Route { round_trip_ms: route.round_trip_ms.saturating_add(2) / 5 * 5, ..route });
+            Some(Route { path, round_trip_ms: self.round_trip_ms.saturating_add(2) / 5 * 5 });
         let is_heard = world
             .of::<Intent>(player)
             .is_some_and(|intent| now(world).saturating_sub(intent.heard) < ROUTE_EVERY);

@@ -7,10 +7,11 @@ use bevy::prelude::*;
 use super::{npcs::Minds, physics, roll, scene, uses};
 use crate::{
     Id, Scene,
+    clock::TICKS_PER_SECOND,
     id::Index,
     item::{ItemState, POCKETS},
     lease::{Holder, Lease},
-    level::Manner,
+    level::{Manner, Prospects},
     movement::Body,
     player::Player,
     turn::Turn,
@@ -31,6 +32,10 @@ pub(super) fn check(world: &World) -> Vec<String> {
     let (scene, mut broken) = (scene(world), Vec::new());
     check_leases(world, &scene, &mut broken);
     check_items(world, &scene, &mut broken);
+    // What is shut away is so for good, so it cannot be missed between two looks.
+    if scene.now.is_multiple_of(TICKS_PER_SECOND) {
+        check_doors(world.resource(), &scene, &mut broken);
+    }
     for id in world.resource::<Minds>().stuck() {
         broken.push(format!("NPC {id} has been stuck for 5 s, in {}", scene.room_name(id)));
     }
@@ -45,6 +50,16 @@ pub(super) fn check(world: &World) -> Vec<String> {
         }
     }
     broken
+}
+
+fn check_doors(Needed(needed): &Needed, scene: &Scene, broken: &mut Vec<String>) {
+    let Some(prospects) = (!needed.is_empty()).then(|| Prospects::from_now(scene)).flatten() else {
+        return;
+    };
+    for &id in needed.iter().filter(|id| scene.room_of(**id).is_some_and(|it| !prospects.rooms[it]))
+    {
+        broken.push(format!("{} {id} is needed, and no door will ever open to it", scene.name(id)));
+    }
 }
 
 fn check_leases(world: &World, scene: &Scene, broken: &mut Vec<String>) {

@@ -16,6 +16,7 @@ mod invariants;
 mod items;
 mod keepsakes;
 mod leases;
+mod lull;
 mod noise;
 mod npcs;
 mod photos;

@@ -25,6 +25,8 @@ const BUNCHING: Tick = ticks(1.0);
 const BURST: f32 = 15.0;
 /// No two clocks agree, so a speaker may be a little fast.
 const FRAMES_PER_TICK: f32 = 1.02 * FRAMES_PER_SECOND as f32 / TICKS_PER_SECOND as f32;
+/// Whoever has spoken within this long may well speak again.
+const ENGAGED_FOR: Tick = ticks(60.0);
 /// So many frames always fit one datagram.
 const FRAMES_IN_A_MESSAGE: usize = 14;
 
@@ -42,6 +44,8 @@ pub(super) struct Talker {
     lines: Allowance,
     frames_allowed: f32,
     lines_sent: usize,
+    /// For how many more ticks it counts as being in conversation.
+    engaged: Tick,
 }
 
 impl Talker {
@@ -60,6 +64,10 @@ impl Talker {
         chat.count += 1;
     }
 
+    pub fn is_engaged(&self) -> bool {
+        self.engaged > 0
+    }
+
     /// The frames of one tick that are within the limits. The rest are as good as lost.
     fn admit(&mut self, messages: Vec<Bytes>) -> Vec<Frame> {
         self.frames_allowed = (self.frames_allowed + FRAMES_PER_TICK).min(BURST);
@@ -67,6 +75,7 @@ impl Talker {
         let frames = frames.filter(|frame: &Frame| frame.sound.len() <= MAX_FRAME_BYTES);
         let frames: Vec<_> = frames.take(self.frames_allowed as usize).collect();
         self.frames_allowed -= frames.len() as f32;
+        self.engaged = if frames.is_empty() { self.engaged.saturating_sub(1) } else { ENGAGED_FOR };
         frames
     }
 }

@@ -213,7 +213,8 @@ pub(super) fn follow_rules(world: &mut World) {
         .map(|(id, _)| scene.body(id).feet)
         .collect();
     let (mut plates, mut starts) = (Vec::new(), Vec::new());
-    for (id, thing) in scene.things() {
+    for (index, thing) in scene.level.lively_things() {
+        let id = scene.thing_id(index);
         if thing.plate {
             plates.push((id, feet.iter().any(|feet| thing.is_under(*feet))));
         }

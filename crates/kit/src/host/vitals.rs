@@ -10,6 +10,7 @@ use crate::{
     fight::Struck,
     id::ById,
     journal::{Event, log},
+    level::Thing,
     movement::Body,
     player::{Player, Vitals},
     save::Saved,
@@ -64,12 +65,11 @@ pub(super) fn advance(world: &mut World, players: &mut QueryState<(&Id, &Vitals)
                 } else {
                     -scene.rules.recovery
                 };
-                let healers = scene
-                    .level
-                    .things
-                    .iter()
-                    .filter(|thing| thing.heals != 0.0 && thing.is_under(feet));
-                hurt(world, player, (danger - healers.map(|thing| thing.heals).sum::<f32>()) * DT);
+                let heals = |(_, thing): (usize, &Thing)| {
+                    (thing.heals != 0.0 && thing.is_under(feet)).then_some(thing.heals)
+                };
+                let healing: f32 = scene.level.lively_things().filter_map(heals).sum();
+                hurt(world, player, (danger - healing) * DT);
             }
         }
     }

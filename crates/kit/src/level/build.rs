@@ -1,14 +1,18 @@
 //! Builds each level from its definition: first where everything stands, then what every name
 //! means, and last whether it can all be walked to.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use bevy::prelude::*;
+use pathfinding::prelude::bfs_reach;
 
 use super::{
-    Door, Level, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
+    Door, Level, Manner, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
     layout::{Layout, Site, Surveyor},
-    on_floor, post, script,
+    on_floor, paths, post, script,
     space::Solid,
     spoilers,
     wiring::Wiring,
@@ -26,10 +30,13 @@ use crate::{
 };
 
 const MAX_ROOMS: usize = 255;
+const MAX_DOORS: usize = 1024;
 const MAX_THINGS: usize = 8192;
 const MAX_SIGNALS: usize = 4096;
 /// Of all that is drawn in a level. See [`Model::heft`](crate::content::Model).
 const MAX_HEFT: usize = 400_000;
+/// Of [`paths::crowded_pairs`], in all the levels together.
+const MAX_CROWDED: usize = 100_000;
 /// About what a room's walls and paths take up.
 const ROOM_BYTES: usize = 16 * 1024;
 
@@ -110,6 +117,7 @@ impl<'a> Builder<'a, '_, '_> {
             self.rooms.iter().map(|room| room.things.len()).sum::<usize>() + def.doors.len();
         for (count, most, what) in [
             (self.rooms.len(), MAX_ROOMS, "rooms"),
+            (def.doors.len(), MAX_DOORS, "doors"),
             (placements, MAX_THINGS, "things, props and doors"),
             (def.items.len(), MAX_ITEMS / 4, "items in stock"),
             (script::signal_names(def).count(), MAX_SIGNALS, "signals"),
@@ -168,7 +176,7 @@ impl<'a> Builder<'a, '_, '_> {
             .find(file, &def.entrance, "room", &room_ids)
             .filter(|_| is_laid_out)?;
 
-        let (space, paths) = solids(&rooms, &doors, &things, &props);
+        let (space, paths) = self.solids(&rooms, &doors, &things, &props)?;
         for (thing, site) in things.iter_mut().zip(&sites) {
             match stand(thing, &doors, &paths, *def.rules.reach) {
                 Some(spot) => thing.stand = spot,
@@ -200,7 +208,13 @@ impl<'a> Builder<'a, '_, '_> {
         for (index, room) in rooms.iter_mut().enumerate() {
             room.neighbours = doors.iter().filter_map(|door| door.beyond(index)).collect();
         }
+        let is_lively = |thing: &Thing| {
+            thing.plate
+                || thing.heals != 0.0
+                || thing.actions.iter().any(|it| it.manner == Manner::Rule)
+        };
         let level = Level {
+            lively: (0..things.len()).filter(|index| is_lively(&things[*index])).collect(),
             id: id.into(),
             name: def.name.clone(),
             briefing: def.briefing.clone(),
@@ -338,6 +352,37 @@ impl<'a> Builder<'a, '_, '_> {
         tables
     }
 
+    fn solids(
+        &mut self,
+        rooms: &[Room],
+        doors: &[Door],
+        things: &[Thing],
+        props: &[Placed],
+    ) -> Option<(Space, Paths)> {
+        let standing =
+            things.iter().filter(|thing| thing.door.is_none()).map(|thing| &thing.placed);
+        let furniture = standing.chain(props).filter(|placed| placed.model.solid);
+        let mut footprints = vec![Vec::new(); rooms.len()];
+        for placed in furniture.clone() {
+            footprints[placed.room].extend(paths::footprint(&placed.block()));
+        }
+        self.wiring.notes.crowded +=
+            footprints.iter().map(|all| paths::crowded_pairs(all)).sum::<usize>();
+        if self.wiring.notes.crowded > MAX_CROWDED {
+            let cause = format!(
+                "a pack can have {MAX_CROWDED} pairs of solid things that crowd each other"
+            );
+            self.note(self.def.span.clone(), cause);
+            return None;
+        }
+        let solids = (floor_plan::walls(rooms, doors)
+            .into_iter()
+            .map(|block| (Solid::Wall, block)))
+        .chain(furniture.map(|placed| (Solid::Furniture, placed.block())))
+        .chain(doors.iter().filter_map(|door| Some((Solid::Door(door.thing?), door.block()))));
+        Some((Space::new(solids.collect()), Paths::new(rooms, doors, &footprints)))
+    }
+
     fn check_walkable(&mut self, level: &Level) {
         for (door, def) in level.doors.iter().zip(&self.def.doors) {
             for room in door
@@ -357,8 +402,10 @@ impl<'a> Builder<'a, '_, '_> {
                 self.note(def.span(), format!("the `{what}` in room `{room}` blocks the way to this door; move it, or give the door an `along`"));
             }
         }
+        let onward = |room: &usize| level.rooms[*room].neighbours.iter().copied();
+        let joined: BTreeSet<_> = bfs_reach(level.entrance, onward).collect();
         for (index, (room, def)) in level.rooms.iter().zip(self.rooms.iter()).enumerate() {
-            if level.route(level.arrival(0), (index, room.area.center()), |_| Some(0.0)).is_none() {
+            if !joined.contains(&index) {
                 self.wiring.notes.add(
                     self.rooms.file,
                     def.id.span(),
@@ -367,19 +414,6 @@ impl<'a> Builder<'a, '_, '_> {
             }
         }
     }
-}
-
-fn solids(rooms: &[Room], doors: &[Door], things: &[Thing], props: &[Placed]) -> (Space, Paths) {
-    let standing = things.iter().filter(|thing| thing.door.is_none()).map(|thing| &thing.placed);
-    let furniture: Vec<_> = standing
-        .chain(props)
-        .filter(|placed| placed.model.solid)
-        .map(|placed| (placed.room, placed.block()))
-        .collect();
-    let solids = (floor_plan::walls(rooms, doors).into_iter().map(|block| (Solid::Wall, block)))
-        .chain(furniture.iter().map(|(_, block)| (Solid::Furniture, *block)))
-        .chain(doors.iter().filter_map(|door| Some((Solid::Door(door.thing?), door.block()))));
-    (Space::new(solids.collect()), Paths::new(rooms, doors, &furniture))
 }
 
 fn stand(thing: &Thing, doors: &[Door], paths: &Paths, reach: f32) -> Option<Vec2> {

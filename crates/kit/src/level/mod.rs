@@ -35,7 +35,7 @@ pub use self::{
     thing::{Action, Change, Fault, Manner, Need, Thing},
     way::{Corner, Way, on_floor},
 };
-pub(crate) use self::{build::compile, space::Solid};
+pub(crate) use self::{build::compile, prospects::Prospects, space::Solid};
 use crate::content::{Difficulty, Model, Rules, Scaled};
 
 /// A `[shift.ID]` or a `[lobby.ID]`, with its rooms. Its lists keep the order in which they are written.
@@ -82,6 +82,8 @@ pub struct Level {
     pub space: Space,
     /// The floor that bots and NPCs can walk on.
     pub paths: Paths,
+    /// The things that do something with nobody using them, and so are looked at on every tick.
+    pub(crate) lively: Vec<usize>,
     mechanics: BTreeMap<String, BTreeMap<String, Scaled>>,
 }
 
@@ -111,6 +113,13 @@ pub struct Stock {
     pub restock: Option<f32>,
 }
 
+impl Stock {
+    /// Its kind, with each room that it may lie in.
+    fn lying(&self, level: &Level) -> impl Iterator<Item = (u16, usize)> {
+        self.places.iter().filter_map(|place| Some((self.kind, level.room_at(place.translation)?)))
+    }
+}
+
 impl Placed {
     /// Its model's bounds, where it stands.
     pub fn block(&self) -> Block {
@@ -133,6 +142,11 @@ impl Level {
     /// The index in [`posts`](Self::posts) of the post with this id.
     pub fn post(&self, id: &str) -> Option<usize> {
         self.posts.iter().position(|post| post.id == id)
+    }
+
+    /// Plates, healers and things with rules, with their indices.
+    pub(crate) fn lively_things(&self) -> impl Iterator<Item = (usize, &Thing)> {
+        self.lively.iter().map(|index| (*index, &self.things[*index]))
     }
 
     /// The index of the thing with this id.

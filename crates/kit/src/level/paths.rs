@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use pathfinding::prelude::dijkstra;
+use pathfinding::prelude::{bfs_reach, dijkstra};
 use polyanya::Triangulation;
 
 use super::{Block, Door, Level, Room};
@@ -18,6 +18,8 @@ pub struct Paths {
     meshes: Vec<polyanya::Mesh>,
     /// For each room, a point from which all that can be reached is reached.
     anchors: Vec<Vec2>,
+    /// For each room, which of its mesh's polygons those are.
+    reached: Vec<Vec<bool>>,
 }
 
 /// A way through a level.
@@ -29,32 +31,67 @@ pub struct Route {
     pub metres: f32,
 }
 
+/// The floor that one solid thing takes from walkers.
+pub(super) type Footprint = [Vec2; 4];
+
+/// None if one can walk under it.
+pub(super) fn footprint(block: &Block) -> Option<Footprint> {
+    (block.centre.y - block.half_size.y < HEIGHT).then(|| block.grown(CLEARANCE).footprint())
+}
+
+/// How many pairs lie so close that their edges may cross. Each crossing adds to a room's mesh.
+pub(super) fn crowded_pairs(footprints: &[Footprint]) -> usize {
+    let bounds =
+        |corners: &Footprint| corners.iter().fold(Rect::EMPTY, |all, at| all.union_point(*at));
+    let mut all: Vec<_> = footprints.iter().map(bounds).collect();
+    all.sort_by(|a, b| a.min.x.total_cmp(&b.min.x));
+    let after = |(index, one): (usize, &Rect)| {
+        let level_with = all[index + 1..].iter().take_while(|other| other.min.x < one.max.x);
+        level_with.filter(|other| other.min.y < one.max.y && one.min.y < other.max.y).count()
+    };
+    all.iter().enumerate().map(after).sum()
+}
+
+/// Which polygons are joined, edge to edge, to the one nearest to `anchor`.
+fn reached_from(mesh: &polyanya::Mesh, anchor: Vec2) -> Vec<bool> {
+    let polyanya::Layer { polygons, vertices, .. } = &mesh.layers[0];
+    let beside = |polygon: &u32| {
+        let corners = &polygons[*polygon as usize].vertices;
+        corners.iter().zip(corners.iter().cycle().skip(1)).flat_map(|(from, to)| {
+            vertices[*from as usize].polygons.iter().copied().filter(move |other| {
+                polygons.get(*other as usize).is_some_and(|other| other.vertices.contains(to))
+            })
+        })
+    };
+    let mut reached = vec![false; polygons.len()];
+    if let Some(start) = mesh.get_closest_point(anchor) {
+        bfs_reach(start.polygon(), beside).for_each(|polygon| reached[polygon as usize] = true);
+    }
+    reached
+}
+
 impl Paths {
-    pub(super) fn new(rooms: &[Room], doors: &[Door], furniture: &[(usize, Block)]) -> Self {
-        let mesh = |(index, room): (usize, &Room)| {
+    /// `footprints` has a list for each room.
+    pub(super) fn new(rooms: &[Room], doors: &[Door], footprints: &[Vec<Footprint>]) -> Self {
+        let mesh = |(room, footprints): (&Room, &Vec<Footprint>)| {
             let Rect { min, max } = room.inside().inflate(-CLEARANCE);
             let mut plan =
                 Triangulation::from_outer_edges(&[min, min.with_x(max.x), max, min.with_y(max.y)]);
-            plan.add_obstacles(
-                furniture
-                    .iter()
-                    .filter(|(own, block)| {
-                        *own == index && block.centre.y - block.half_size.y < HEIGHT
-                    })
-                    .map(|(_, block)| block.grown(CLEARANCE).footprint()),
-            );
+            plan.add_obstacles(footprints.iter().copied());
             let mut mesh = plan.as_navmesh();
             mesh.set_search_delta(0.1).set_search_steps(25);
+            mesh.layers[0].bake_polygon_finder();
             mesh
         };
         let anchor = |(index, room): (usize, &Room)| {
             let door = doors.iter().find(|door| door.rooms.contains(&index));
             door.map_or(room.area.center(), |door| door.approach(index))
         };
-        Self {
-            meshes: rooms.iter().enumerate().map(mesh).collect(),
-            anchors: rooms.iter().enumerate().map(anchor).collect(),
-        }
+        let meshes: Vec<_> = rooms.iter().zip(footprints).map(mesh).collect();
+        let anchors: Vec<_> = rooms.iter().enumerate().map(anchor).collect();
+        let reached =
+            meshes.iter().zip(&anchors).map(|(mesh, at)| reached_from(mesh, *at)).collect();
+        Self { meshes, anchors, reached }
     }
 
     /// A point of `room` from which all of it that can be reached is reached.
@@ -80,7 +117,8 @@ impl Paths {
 
     /// Whether a player who has got into `room` can stand on `point`.
     pub fn is_walkable(&self, room: usize, point: Vec2) -> bool {
-        self.is_open(room, point) && self.within(room, self.anchors[room], point).is_some()
+        let under = self.meshes[room].get_point_layer(point);
+        under.iter().any(|found| self.reached[room][found.polygon() as usize])
     }
 
     /// Somewhere to stand with `block` in easy `reach`, as much in front of it as can be.

@@ -1,4 +1,5 @@
-//! All that could ever come about in a level, whatever the seed and however the crew plays.
+//! All that could ever come about in a level, from its start or from some moment of play, whatever the
+//! seed and however the crew plays.
 //!
 //! It only ever adds to what is possible, and forgets nothing, so it never calls a sound level
 //! spoilt. It can miss a fault that needs two things at once, such as one fuse for two sockets.
@@ -7,13 +8,16 @@ use std::collections::BTreeSet;
 
 use super::{Action, Change, Level, Manner, Source};
 use crate::{
-    Content,
+    Content, Scene,
     condition::{Condition, Fact},
     stage::Flags,
 };
 
+/// Each round finds what one more step makes possible. A longer chain of steps is not followed.
+const MAX_ROUNDS: usize = 300;
+
 #[derive(Clone, PartialEq)]
-pub(super) struct Prospects {
+pub(crate) struct Prospects {
     pub rooms: Vec<bool>,
     /// Kinds of item that a player can get.
     pub items: BTreeSet<u16>,
@@ -21,28 +25,75 @@ pub(super) struct Prospects {
     flags: Vec<Change>,
     /// For each signal, whether it can be false, and whether it can be true.
     signals: Vec<[bool; 2]>,
+    /// Play is under way, so a latch or a timer may be true for a reason that has passed.
+    has_a_past: bool,
 }
 
 impl Prospects {
-    pub fn of(level: &Level, content: &Content) -> Self {
+    pub fn of(level: &Level, content: &Content) -> Option<Self> {
         let at_the_start = level.things.iter().map(|thing| {
             let first = thing.start.apply(Flags::default());
             let other = thing.maybe.map_or(first, |maybe| maybe.apply(first));
             Change { set: Flags(first.0 | other.0), clear: Flags(!(first.0 & other.0)) }
         });
-        let mut now = Self {
+        let start = Self {
             rooms: (0..level.rooms.len()).map(|room| room == level.entrance).collect(),
             items: BTreeSet::new(),
             flags: at_the_start.collect(),
             signals: vec![[false; 2]; level.script.signals.len()],
+            has_a_past: false,
         };
-        loop {
-            let before = now.clone();
-            now.widen(level, content);
-            if now == before {
-                return now;
+        let stock = level.stock.iter().flat_map(|stock| stock.lying(level));
+        start.follow(level, content, &Vec::from_iter(stock))
+    }
+
+    /// From the game as it stands. A mechanic that sets things is taken to make any item that is not
+    /// about, and to set any flag, but of doors only those that it names.
+    pub fn from_now(scene: &Scene) -> Option<Self> {
+        let Scene { level, content, .. } = *scene;
+        let setters =
+            content.mechanics.iter().filter(|it| it.sets_things && level.has_mechanic(it.id));
+        let named =
+            setters.map(|mechanic| (mechanic.ids)()).reduce(|all, more| [all, more].concat());
+        let flags = scene.things().map(|(id, thing)| match &named {
+            Some(named) if thing.door.is_none() || named.contains(&thing.id) => {
+                Change { set: Flags(!0), clear: Flags(!0) }
+            }
+            _ => Change { set: scene.flags(id), clear: Flags(!scene.flags(id).0) },
+        });
+        let mut rooms = vec![false; level.rooms.len()];
+        let occupied = scene.players().filter_map(|(id, _)| scene.room_of(id));
+        occupied.chain([level.entrance]).for_each(|room| rooms[room] = true);
+        let signals =
+            (0..level.script.signals.len()).map(|it| [!scene.signal(it), scene.signal(it)]);
+
+        let about = scene.items().filter_map(|(id, item)| Some((item.kind, scene.room_of(id)?)));
+        let to_come = level
+            .stock
+            .iter()
+            .filter(|stock| stock.restock.is_some() || usize::from(stock.crew) > scene.crew());
+        let items: Vec<_> = about.chain(to_come.flat_map(|stock| stock.lying(level))).collect();
+        let is_made = |kind: &u16| named.is_some() && items.iter().all(|(other, _)| other != kind);
+        let now = Self {
+            rooms,
+            items: (0..content.items.len() as u16).filter(is_made).collect(),
+            flags: flags.collect(),
+            signals: signals.collect(),
+            has_a_past: true,
+        };
+        now.follow(level, content, &items)
+    }
+
+    /// `items` are the kinds that lie about, each with its room. None if the steps go on too long.
+    fn follow(mut self, level: &Level, content: &Content, items: &[(u16, usize)]) -> Option<Self> {
+        for _ in 0..MAX_ROUNDS {
+            let before = self.clone();
+            self.widen(level, content, items);
+            if self == before {
+                return Some(self);
             }
         }
+        None
     }
 
     pub fn can(&self, condition: &Condition, want: bool) -> bool {
@@ -55,6 +106,11 @@ impl Prospects {
             (Condition::Is(Fact::Signal(signal)), _) => self.signals[*signal][usize::from(want)],
             (Condition::Is(Fact::Compare { .. }), _)
             | (Condition::Delay(..) | Condition::Within(..), false) => true,
+            (Condition::Latch(_) | Condition::Delay(..) | Condition::Within(..), true)
+                if self.has_a_past =>
+            {
+                true
+            }
             (Condition::Not(part), _) => self.can(part, !want),
             (Condition::Latch(part) | Condition::Delay(_, part), _) => self.can(part, want),
             (Condition::All(parts) | Condition::Within(_, parts), true)
@@ -91,7 +147,7 @@ impl Prospects {
         };
     }
 
-    fn widen(&mut self, level: &Level, content: &Content) {
+    fn widen(&mut self, level: &Level, content: &Content, items: &[(u16, usize)]) {
         for door in &level.doors {
             if door.rooms.iter().any(|room| self.rooms[*room])
                 && door.thing.is_none_or(|thing| self.flags[thing].set.has(Flags::ON))
@@ -99,16 +155,7 @@ impl Prospects {
                 door.rooms.iter().for_each(|room| self.rooms[*room] = true);
             }
         }
-        let is_reached = |place: &bevy::prelude::Transform| {
-            level.room_at(place.translation).is_some_and(|room| self.rooms[room])
-        };
-        self.items.extend(
-            level
-                .stock
-                .iter()
-                .filter(|stock| stock.places.iter().any(is_reached))
-                .map(|stock| stock.kind),
-        );
+        self.items.extend(items.iter().filter(|(_, room)| self.rooms[*room]).map(|(kind, _)| kind));
         for post in &level.posts {
             if self.can(&post.when, true) {
                 self.items.extend(
@@ -143,7 +190,7 @@ impl Prospects {
             }
         }
         for &index in &level.script.signal_order {
-            self.signals[index] = match &level.script.signals[index].source {
+            let more = match &level.script.signals[index].source {
                 Source::Wired(condition) => [false, true].map(|want| self.can(condition, want)),
                 Source::Drawn => [true; 2],
                 Source::Readout(readout) => {
@@ -156,6 +203,7 @@ impl Prospects {
                     }),
                 ],
             };
+            self.signals[index] = [0, 1].map(|value| self.signals[index][value] || more[value]);
         }
     }
 }

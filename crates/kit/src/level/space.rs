@@ -1,6 +1,6 @@
 //! The solid parts of a level, for movement and sight. Host and clients ask the same questions of it.
 
-use std::fmt;
+use std::{fmt, sync::OnceLock};
 
 use bevy::prelude::*;
 use rapier3d::{
@@ -30,8 +30,9 @@ pub(crate) enum Solid {
 /// A level's walls, furniture and doors as colliders. Each question is given `shut`, which says by
 /// a thing's index whether that door is.
 pub struct Space {
-    /// Never stepped again once built. A collider's user data is its index in `solids`.
-    world: PhysicsWorld,
+    /// Built at the first question, as most levels are not being played, and never stepped again. A
+    /// collider's user data is its index in `solids`.
+    world: OnceLock<Box<PhysicsWorld>>,
     pub(crate) solids: Vec<(Solid, Block)>,
 }
 
@@ -50,13 +51,17 @@ impl Block {
 
 impl Space {
     pub(super) fn new(solids: Vec<(Solid, Block)>) -> Self {
-        let mut world = PhysicsWorld::new();
-        for (index, (_, block)) in solids.iter().enumerate() {
+        Self { world: OnceLock::new(), solids }
+    }
+
+    fn build(&self) -> Box<PhysicsWorld> {
+        let mut world = Box::new(PhysicsWorld::new());
+        for (index, (_, block)) in self.solids.iter().enumerate() {
             world.insert_collider(block.collider().user_data(index as u128), None);
         }
         // A step is what fills the tree that queries search.
         world.step();
-        Self { world, solids }
+        world
     }
 
     /// How far a player at `feet` gets of a `wanted` move, and whether they end up on top of something.
@@ -122,6 +127,7 @@ impl Space {
             Solid::Furniture => furniture,
             Solid::Door(thing) => shut(thing),
         };
-        question(self.world.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
+        let world = self.world.get_or_init(|| self.build());
+        question(world.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
     }
 }

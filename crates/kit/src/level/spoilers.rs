@@ -31,7 +31,8 @@ pub(super) fn find(
     {
         return;
     }
-    let (prospects, before) = (Prospects::of(level, content), notes.spoiler_count());
+    let Some(prospects) = Prospects::of(level, content) else { return };
+    let before = notes.spoiler_count();
     for (index, site) in
         sites.iter().enumerate().filter(|(index, _)| prospects.reaches(level, *index))
     {

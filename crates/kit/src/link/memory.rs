@@ -11,6 +11,7 @@ use super::{Bytes, Ending, HOTLINE_BACKLOG, Hotline, Lane, Link, Path, PeerKey, 
 use crate::{
     clock::{Tick, ticks},
     dice::{Dice, dice},
+    panics::lock,
 };
 
 /// How often a reliable message can be lost in a row. It bounds the delay when all is lost.
@@ -94,10 +95,6 @@ struct HotEnd {
     side: usize,
     conditions: Conditions,
     dice: Mutex<Dice>,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 impl End {

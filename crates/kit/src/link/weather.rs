@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::memory::lock;
+use crate::panics::lock;
 
 /// What is wrong with a link, beyond its steady [`Conditions`](super::Conditions).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -16,7 +16,7 @@ use std::{
 
 use oddshift_kit::{
     dice::{Dice, dice},
-    vet::contained,
+    panics::contained,
 };
 
 /// Where the latest panic of a long run was.
@@ -57,8 +57,8 @@ fn fuzz(name: &str, few: u64, mut run: impl FnMut(&mut Dice) -> Tried) {
     for case in cases {
         let began = Instant::now();
         match contained(|| run(&mut dice(case, name))) {
-            Some(tried) => all.add(tried),
-            None => {
+            Ok(tried) => all.add(tried),
+            Err(_) => {
                 let panic = PANICKED.lock().unwrap().clone();
                 let place = panic.lines().next().unwrap_or_default().to_owned();
                 faults.entry(place).or_insert_with(|| println!("FUZZ_CASE={case} {panic:.400}"));
