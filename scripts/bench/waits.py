@@ -13,7 +13,8 @@ PHOTOS = 5
 
 
 def press(lab: Lab, key: str) -> None:
-    lab.run(f"xdotool search --onlyvisible --name Oddshift windowfocus key {key}")
+    focus = "search --onlyvisible --name Oddshift windowfocus"
+    lab.run(f"xdotool {focus} sleep 0.3 key {key}")
 
 
 def title(lab: Lab) -> Figure:
@@ -30,7 +31,7 @@ def in_shift(lab: Lab, shift: str) -> Iterator[Figure]:
     with lab.running(f"oddshift-cli {serve}", name="host") as host:
         lab.wait_for("host", "Hosting")
         ticket = (lab.folder / "ticket").read_text()
-        length = 8 + 3 * PHOTOS
+        length = 7 + 3.5 * PHOTOS
         with lab.running(f"{GAME} --join {ticket} --seconds {length}", "guest", "game"):
             time.sleep(4)
             assert host.stdin is not None

@@ -148,7 +148,7 @@ impl Lobby {
 
     fn save_now(&mut self) {
         if self.saver.is_some() || self.fallback.is_some() {
-            let save = self.save();
+            let save = Arc::new(self.save());
             self.saver.iter().for_each(|saver| saver.save(save.clone()));
             self.fallback.iter_mut().for_each(|fallback| fallback.save = save.clone());
         }

@@ -1,5 +1,7 @@
 //! What a lobby does when its host panics: it goes back to its last checkpoint, and tells the crew.
 
+use std::sync::Arc;
+
 use oddshift_kit::{
     clock::{Tick, ticks},
     host::announce,
@@ -14,7 +16,7 @@ use crate::saves::Save;
 const GIVES_UP_AFTER: (u32, Tick) = (3, ticks(60.0));
 
 pub(super) struct Fallback {
-    pub save: Save,
+    pub save: Arc<Save>,
     /// How many panics there have been in a row, and the lobby's age at the last.
     panics: (u32, Tick),
 }
@@ -26,7 +28,7 @@ impl Lobby {
         // A host that has panicked is only closed and dropped, so its half-done tick is never seen.
         let ticked = contained(|| {
             if self.fallback.is_none() {
-                self.fallback = Some(Fallback { save: self.save(), panics: (0, 0) });
+                self.fallback = Some(Fallback { save: self.save().into(), panics: (0, 0) });
             }
             self.tick();
         });
@@ -42,11 +44,12 @@ impl Lobby {
         };
         *count = if self.age - *last < GIVES_UP_AFTER.1 { *count + 1 } else { 1 };
         *last = self.age;
-        let (is_hopeless, Save { game, album, .. }) = (*count >= GIVES_UP_AFTER.0, save.clone());
-        if is_hopeless || !self.is_open() || self.restart(self.content.clone(), &game).is_err() {
+        let (is_hopeless, save) = (*count >= GIVES_UP_AFTER.0, save.clone());
+        if is_hopeless || !self.is_open() || self.restart(self.content.clone(), &save.game).is_err()
+        {
             return false;
         }
-        self.host.add_pictures(&album);
+        self.host.add_pictures(&save.album);
         announce(self.host.world_mut(), self.content.say("host_recovered", &[]));
         true
     }

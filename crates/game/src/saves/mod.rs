@@ -201,14 +201,14 @@ fn parse(path: &Path, text: &str) -> Result<Save, SaveError> {
 /// Writes saves on a thread of its own, so that a slow disk never holds up a tick. Dropping it
 /// waits for the last one.
 pub(crate) struct Saver {
-    saves: Option<mpsc::Sender<Save>>,
+    saves: Option<mpsc::Sender<Arc<Save>>>,
     trouble: Arc<Mutex<Option<Phrase>>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Saver {
     pub fn spawn(mut folder: SaveFolder) -> Self {
-        let ((saves, due), trouble) = (mpsc::channel::<Save>(), Arc::new(Mutex::new(None)));
+        let ((saves, due), trouble) = (mpsc::channel::<Arc<Save>>(), Arc::new(Mutex::new(None)));
         let report = Arc::clone(&trouble);
         let thread = std::thread::spawn(move || {
             while let Ok(save) = due.recv() {
@@ -228,7 +228,7 @@ impl Saver {
         Self { saves: Some(saves), trouble, thread: Some(thread) }
     }
 
-    pub fn save(&self, save: Save) {
+    pub fn save(&self, save: Arc<Save>) {
         if let Some(saves) = &self.saves {
             _ = saves.send(save);
         }
