@@ -44,23 +44,23 @@ def measure(lab: Lab) -> Iterator[Figure]:
         lab.run(
             f"oddshift --solo {shift} --autopilot --bots 3 --seed 1 --size 960x540 --quality low --seconds 15"
         )
-        played = {key: number(value) for key, value in printed(lab)[0].items()}
+        played = printed(lab)[0]
         yield Figure(
             f"In play, {shift}",
-            played["fps_median"],
+            number(played["fps_median"]),
             "fps",
             baseline,
             at_least=times(2, baseline),
         )
         yield Figure(
             f"Slowest frame, {shift}",
-            played["frame_ms_max"],
+            number(played["frame_ms_max"]),
             "ms",
-            at_most=3000 / played["fps_median"],
+            at_most=3000 / number(played["fps_median"]),
         )
         yield Figure(
             f"From starting to the first frame of the {shift}",
-            played["first_frame_seconds"],
+            number(played["first_frame_seconds"]),
             "s",
             at_most=2,
         )

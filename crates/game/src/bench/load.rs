@@ -17,13 +17,13 @@ fn ms(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-/// The least of three tries.
+/// The least of many tries, as loading is timed by the small difference between two of these.
 fn timed<T>(mut work: impl FnMut() -> T) -> Duration {
     let once = |_| {
         let (began, made) = (Instant::now(), work());
         (began.elapsed(), drop(made)).0
     };
-    (0..3).map(once).min().unwrap_or_default()
+    (0..15).map(once).min().unwrap_or_default()
 }
 
 pub(super) fn npc_figures() -> Vec<Figure> {
