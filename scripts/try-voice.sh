@@ -151,8 +151,7 @@ crowd() {
     check "the voices do not clip: $levels" "$levels.peak > 0.3 and $levels.peak < 0.6"
 }
 
-# With no microphone, the server would have her record all that the desk plays.
-# The server's next best source is then the monitor of the speakers, which are playing speech.
+# With no microphone, the server's next best source is the monitor of the speakers, which are playing speech.
 unplug_amid_speech() {
     paplay --device=nowhere --latency-msec=100 "$scratch/speech.wav" &
     sleep 0.5
