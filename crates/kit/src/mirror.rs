@@ -25,7 +25,7 @@ use bevy_replicon::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Content, Id,
+    Content, Id, Scene,
     content::Loaded,
     host::agreement::Comparable,
     id::ById,
@@ -155,7 +155,12 @@ pub(crate) fn post(world: &mut World, channel: u8, message: Bytes) -> Result<(),
 
 /// After an error the world may be half changed, and is of no more use.
 pub(crate) fn apply(world: &mut World) -> Result<(), Ending> {
-    contained(|| world.run_schedule(PreUpdate)).map_err(|_| Ending::Garbled)?;
+    let take_in = || {
+        world.run_schedule(PreUpdate);
+        // The level may be from the host's pack, and Rapier trusts its shapes.
+        Scene::new(world).inspect(|scene| _ = scene.level.space.prepare());
+    };
+    contained(take_in).map_err(|_| Ending::Garbled)?;
     world.clear_trackers();
     // Replicon confirms a change that has come early as it arrives, so the host stops repeating it, but
     // then skips it if a later one to the same entity has come too. So nothing is confirmed meanwhile.

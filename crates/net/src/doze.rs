@@ -1,7 +1,7 @@
 //! Lets a listener's thread sleep when its host does, so that both wake once for each snapshot.
 //!
-//! Left to itself the thread wakes for every packet and every timer, with cold caches, and that is
-//! most of its cost. While it dozes, what arrives waits in the socket.
+//! Left to itself the thread wakes for every packet and every timer, with cold caches.
+//! While it dozes, what arrives waits in the socket.
 
 use std::{
     sync::{Arc, mpsc as blocking},

@@ -161,11 +161,9 @@ impl Notes<'_> {
         if self.unreadable.contains(name) {
             return String::new();
         }
-        let alike =
-            known.into_iter().filter(|known| known.as_ref().len().abs_diff(name.len()) <= 8);
-        let afforded =
-            alike.take_while(|_| self.compared.replace(self.compared.get() + 1) < MAX_COMPARED);
-        let offer = if self.is_full() { String::new() } else { suggestion(name, afforded) };
+        let is_afforded = || self.compared.replace(self.compared.get() + 1) < MAX_COMPARED;
+        let offer =
+            if self.is_full() { String::new() } else { suggestion(name, known, is_afforded) };
         format!("there is no {kind} `{name}`{offer}")
     }
 
@@ -213,10 +211,18 @@ impl Notes<'_> {
 }
 
 /// The end of a sentence that offers the known name nearest to a wrong one. Empty if none is near.
-pub(super) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let nearest = known
-        .into_iter()
-        .filter(|known| name.len().max(known.as_ref().len()) <= MAX_SUGGESTED_BYTES)
+/// It stops looking once a comparison is not afforded.
+pub(super) fn suggestion(
+    name: &str,
+    known: impl IntoIterator<Item = impl AsRef<str>>,
+    is_afforded: impl Fn() -> bool,
+) -> String {
+    // Two letters, of four bytes each, are the most that a near name is longer or shorter by.
+    let is_alike = |length: usize| {
+        length.abs_diff(name.len()) <= 8 && length.max(name.len()) <= MAX_SUGGESTED_BYTES
+    };
+    let nearest = (known.into_iter().filter(|known| is_alike(known.as_ref().len())))
+        .take_while(|_| is_afforded())
         .map(|known| {
             (
                 strsim::damerau_levenshtein(&name.to_lowercase(), &known.as_ref().to_lowercase()),

@@ -178,6 +178,7 @@ fn reword(cause: &str) -> String {
     let offer = suggestion(
         unknown.split('`').nth(1).unwrap_or_default(),
         known.split('`').skip(1).step_by(2),
+        || true,
     );
     if offer.is_empty() { cause } else { format!("{unknown}{offer}") }
 }

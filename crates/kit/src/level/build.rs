@@ -1,20 +1,14 @@
 //! Builds each level from its definition: first where everything stands, then what every name
 //! means, and last whether it can all be walked to.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeMap, ops::Range};
 
 use bevy::prelude::*;
-use pathfinding::prelude::bfs_reach;
 
 use super::{
-    Door, Level, Manner, Paths, Placed, Room, Space, Stock, Thing, floor_plan, kind,
+    Level, Manner, Stock, Thing, footing, kind,
     layout::{Layout, Site, Surveyor},
-    on_floor, paths, post, script,
-    space::Solid,
-    spoilers,
+    post, script, spoilers,
     wiring::Wiring,
 };
 use crate::{
@@ -34,9 +28,7 @@ const MAX_DOORS: usize = 1024;
 const MAX_THINGS: usize = 8192;
 const MAX_SIGNALS: usize = 4096;
 /// Of all that is drawn in a level. See [`Model::heft`](crate::content::Model).
-const MAX_HEFT: usize = 400_000;
-/// Of [`paths::crowded_pairs`], in all the levels together.
-const MAX_CROWDED: usize = 100_000;
+const MAX_HEFT: usize = 100_000;
 /// About what a room's walls and paths take up.
 const ROOM_BYTES: usize = 16 * 1024;
 
@@ -176,9 +168,10 @@ impl<'a> Builder<'a, '_, '_> {
             .find(file, &def.entrance, "room", &room_ids)
             .filter(|_| is_laid_out)?;
 
-        let (space, paths) = self.solids(&rooms, &doors, &things, &props)?;
+        let (space, paths) =
+            footing::survey((&rooms, &doors), (&things, &props), def, self.wiring.notes)?;
         for (thing, site) in things.iter_mut().zip(&sites) {
-            match stand(thing, &doors, &paths, *def.rules.reach) {
+            match footing::stand(thing, &doors, &paths, *def.rules.reach) {
                 Some(spot) => thing.stand = spot,
                 None => self.wiring.notes.add(
                     site.file,
@@ -237,7 +230,8 @@ impl<'a> Builder<'a, '_, '_> {
             paths,
             mechanics,
         };
-        self.check_walkable(&level);
+        footing::check_doorways(&level, def, self.wiring.notes);
+        footing::check_joined(&level, self.rooms, self.wiring.notes);
         // After a mistake, a condition may not be what was meant.
         if self.wiring.notes.count() == mistakes_before && self.wiring.notes.unreadable.is_empty() {
             spoilers::find(&level, def, &sites, self.content, self.wiring.notes);
@@ -350,80 +344,5 @@ impl<'a> Builder<'a, '_, '_> {
             tables.insert(id.get_ref().clone(), figures.collect());
         }
         tables
-    }
-
-    fn solids(
-        &mut self,
-        rooms: &[Room],
-        doors: &[Door],
-        things: &[Thing],
-        props: &[Placed],
-    ) -> Option<(Space, Paths)> {
-        let standing =
-            things.iter().filter(|thing| thing.door.is_none()).map(|thing| &thing.placed);
-        let furniture = standing.chain(props).filter(|placed| placed.model.solid);
-        let mut footprints = vec![Vec::new(); rooms.len()];
-        for placed in furniture.clone() {
-            footprints[placed.room].extend(paths::footprint(&placed.block()));
-        }
-        self.wiring.notes.crowded +=
-            footprints.iter().map(|all| paths::crowded_pairs(all)).sum::<usize>();
-        if self.wiring.notes.crowded > MAX_CROWDED {
-            let cause = format!(
-                "a pack can have {MAX_CROWDED} pairs of solid things that crowd each other"
-            );
-            self.note(self.def.span.clone(), cause);
-            return None;
-        }
-        let solids = (floor_plan::walls(rooms, doors)
-            .into_iter()
-            .map(|block| (Solid::Wall, block)))
-        .chain(furniture.map(|placed| (Solid::Furniture, placed.block())))
-        .chain(doors.iter().filter_map(|door| Some((Solid::Door(door.thing?), door.block()))));
-        Some((Space::new(solids.collect()), Paths::new(rooms, doors, &footprints)))
-    }
-
-    fn check_walkable(&mut self, level: &Level) {
-        for (door, def) in level.doors.iter().zip(&self.def.doors) {
-            for room in door
-                .rooms
-                .into_iter()
-                .filter(|room| !level.paths.is_walkable(*room, door.approach(*room)))
-            {
-                let things = level.things.iter().filter(|thing| thing.door.is_none());
-                let furniture = (things.map(|thing| (&thing.name, &thing.placed)))
-                    .chain(level.props.iter().map(|prop| (&prop.model.id, prop)));
-                let away =
-                    |placed: &Placed| placed.block().reach_from(on_floor(door.approach(room)));
-                let nearest = furniture
-                    .filter(|(_, placed)| placed.room == room && placed.model.solid)
-                    .min_by(|a, b| away(a.1).total_cmp(&away(b.1)));
-                let (what, room) = (nearest.map_or("", |(name, _)| name), &level.rooms[room].id);
-                self.note(def.span(), format!("the `{what}` in room `{room}` blocks the way to this door; move it, or give the door an `along`"));
-            }
-        }
-        let onward = |room: &usize| level.rooms[*room].neighbours.iter().copied();
-        let joined: BTreeSet<_> = bfs_reach(level.entrance, onward).collect();
-        for (index, (room, def)) in level.rooms.iter().zip(self.rooms.iter()).enumerate() {
-            if !joined.contains(&index) {
-                self.wiring.notes.add(
-                    self.rooms.file,
-                    def.id.span(),
-                    format!("no door leads from the entrance to room `{}`", room.id),
-                );
-            }
-        }
-    }
-}
-
-fn stand(thing: &Thing, doors: &[Door], paths: &Paths, reach: f32) -> Option<Vec2> {
-    let (room, middle) = (thing.placed.room, thing.block.centre.xz());
-    match thing.door {
-        Some(door) => Some(doors[door].approach(room)),
-        None if thing.plate || thing.hides || thing.heals > 0.0 => {
-            paths.is_walkable(room, middle).then_some(middle)
-        }
-        None if thing.is_usable() => paths.stand_by(room, &thing.block, reach),
-        None => paths.stand_by(room, &thing.block, reach).or(Some(middle)),
     }
 }

@@ -6,6 +6,7 @@
 mod block;
 mod build;
 mod floor_plan;
+mod footing;
 mod kind;
 mod layout;
 mod paths;
@@ -36,7 +37,7 @@ pub use self::{
     way::{Corner, Way, on_floor},
 };
 pub(crate) use self::{build::compile, prospects::Prospects, space::Solid};
-use crate::content::{Difficulty, Model, Rules, Scaled};
+use crate::content::{Content, Difficulty, Mechanic, Model, Rules, Scaled};
 
 /// A `[shift.ID]` or a `[lobby.ID]`, with its rooms. Its lists keep the order in which they are written.
 #[derive(Debug)]
@@ -103,7 +104,7 @@ pub struct Placed {
 /// An item that the level supplies.
 #[derive(Debug)]
 pub struct Stock {
-    /// Index into [`Content::items`](crate::Content::items).
+    /// Index into [`Content::items`].
     pub kind: u16,
     /// Where its underside may lie. The seed picks one.
     pub places: Vec<Transform>,
@@ -154,12 +155,17 @@ impl Level {
         self.things.iter().position(|thing| thing.id == id)
     }
 
-    /// Whether it switches on the [`Mechanic`](crate::content::Mechanic) with this id.
+    /// Whether it switches on the [`Mechanic`] with this id.
     pub fn has_mechanic(&self, id: &str) -> bool {
         self.mechanics.contains_key(id)
     }
 
-    /// The figures of a [`Mechanic`](crate::content::Mechanic), if this level has it on.
+    /// The mechanics that it has on which set things or make items, as no file shows.
+    fn setters<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a Mechanic> {
+        content.mechanics.iter().filter(|it| it.sets_things && self.has_mechanic(it.id))
+    }
+
+    /// The figures of a [`Mechanic`], if this level has it on.
     pub fn figures(&self, mechanic: &str, difficulty: Difficulty) -> Option<impl Fn(&str) -> f32> {
         let table = self.mechanics.get(mechanic)?;
         Some(move |name: &str| table[name].on(difficulty))

@@ -51,10 +51,8 @@ impl Prospects {
     /// about, and to set any flag, but of doors only those that it names.
     pub fn from_now(scene: &Scene) -> Option<Self> {
         let Scene { level, content, .. } = *scene;
-        let setters =
-            content.mechanics.iter().filter(|it| it.sets_things && level.has_mechanic(it.id));
-        let named =
-            setters.map(|mechanic| (mechanic.ids)()).reduce(|all, more| [all, more].concat());
+        let named = level.setters(content).map(|mechanic| (mechanic.ids)());
+        let named = named.reduce(|all, more| [all, more].concat());
         let flags = scene.things().map(|(id, thing)| match &named {
             Some(named) if thing.door.is_none() || named.contains(&thing.id) => {
                 Change { set: Flags(!0), clear: Flags(!0) }

@@ -54,6 +54,11 @@ impl Space {
         Self { world: OnceLock::new(), solids }
     }
 
+    /// Does now the work that the first question would.
+    pub(crate) fn prepare(&self) -> &PhysicsWorld {
+        self.world.get_or_init(|| self.build())
+    }
+
     fn build(&self) -> Box<PhysicsWorld> {
         let mut world = Box::new(PhysicsWorld::new());
         for (index, (_, block)) in self.solids.iter().enumerate() {
@@ -127,7 +132,6 @@ impl Space {
             Solid::Furniture => furniture,
             Solid::Door(thing) => shut(thing),
         };
-        let world = self.world.get_or_init(|| self.build());
-        question(world.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
+        question(self.prepare().query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
     }
 }

@@ -23,12 +23,7 @@ pub(super) fn find(
             format!("the middle of `{}` is inside a wall, the floor or the ceiling", site.is);
         notes.spoil(site.file, site.span.clone(), cause);
     }
-    // What a mechanic does to things and items is in no file.
-    if content
-        .mechanics
-        .iter()
-        .any(|mechanic| level.has_mechanic(mechanic.id) && mechanic.sets_things)
-    {
+    if level.setters(content).next().is_some() {
         return;
     }
     let Some(prospects) = Prospects::of(level, content) else { return };
