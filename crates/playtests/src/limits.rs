@@ -151,6 +151,11 @@ fn a_pack_past_a_limit_is_told_which() {
         ),
         (row(9, 1000, "lever"), "8192 things"),
         (row(1, 200, "heap") + heap, "parts to draw"),
+        (
+            row(1, 20, "globes")
+                + &format!("[model.globes]\nparts = [{}]", each(1000, |_| "{ ball = 1 },".into())),
+            "parts to draw",
+        ),
         (row(1, 0, "").replace("[10, 8]", "[9000, 9000]\nheight = 9000"), "parts to draw"),
         (row(1, 1, "wired") + &wired, "16384 terms"),
         (with(format!("win = '{}true'", "not ".repeat(40))), "nested more than 32"),

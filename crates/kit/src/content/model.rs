@@ -250,9 +250,19 @@ impl Part {
             Shape::Text { text, .. } => text.len() / 16,
             _ => 0,
         };
-        // A view cuts what is large into facets, to light it.
+        // A view gives what is round more sides the wider it is, and a ball has them both ways.
+        let (radius, ways) = match &self.shape {
+            Shape::Ball { radius } => (*radius, 3.0),
+            Shape::Rod { radius, .. } | Shape::Ring { radius, .. } | Shape::Pipe { radius, .. } => {
+                (*radius, 1.0)
+            }
+            Shape::Lathe { profile } => (profile.iter().fold(0.0, |r, at| at.x.max(r)), 1.0),
+            _ => (0.0, 0.0),
+        };
+        let sides = ((radius * self.transform.scale.x).min(1.2) * 2.0 * ways) as usize;
+        // It cuts what is large into facets, to light it.
         let (low, high) = self.shape.corners().unwrap_or_default();
-        1 + detail + heft_of_box((high - low) * self.transform.scale)
+        (1 + detail) * (1 + sides) + heft_of_box((high - low) * self.transform.scale)
     }
 }
 
