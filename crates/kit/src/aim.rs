@@ -13,6 +13,8 @@ use crate::{
 
 /// How far a ping carries, in metres.
 pub(crate) const PING_RANGE: f32 = 40.0;
+/// By how much a target is larger than what it stands for, on every side.
+const MARGIN: f32 = 0.04;
 
 impl Scene<'_> {
     /// What *use* would go to: something within reach, if it is what the player looks at.
@@ -54,7 +56,11 @@ impl Scene<'_> {
 
     fn pick(&self, player: Id, look: Look, range: f32, wanted: impl Fn(Id) -> bool) -> Option<Id> {
         let (eye, direction) = (self.body(player).eye(), look.direction());
-        let things = self.things().filter(|(id, _)| wanted(*id));
+        // Most things are far off, which is the quickest to tell. A doorway is larger than its door.
+        let things = self.things().filter(|(id, thing)| {
+            (thing.door.is_some() || thing.block.may_be_within(range + MARGIN * 2.0, eye))
+                && wanted(*id)
+        });
         // The doorway that one stands in is all round, and is not what one looks at.
         let is_around = |id: &Id| {
             self.thing(*id)
@@ -68,7 +74,7 @@ impl Scene<'_> {
         let mut hits: Vec<(f32, Id)> = candidates
             .filter_map(|id| {
                 // Small things get a larger target. What holds others, or is mostly air, yields to them.
-                let margin = if self.get::<Item>(id).is_some() { 0.1 } else { 0.04 };
+                let margin = if self.get::<Item>(id).is_some() { 0.1 } else { MARGIN };
                 // Pinned photos lie edge to edge, and in front of the margin of what holds them.
                 if self.pin(id).is_some() {
                     let face = self.block(id)?;

@@ -23,7 +23,10 @@ mod tips;
 mod vitals;
 mod words;
 
-use bevy::{camera::visibility::VisibilitySystems, prelude::*, ui::UiSystems};
+use bevy::{
+    camera::visibility::VisibilitySystems, prelude::*, text::detect_text_needs_rerender,
+    ui::UiSystems,
+};
 use oddshift_kit::Client;
 
 pub use self::{
@@ -75,7 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<vitals::Harm>,
         refresh::<vitals::Sprint>,
         refresh::<belt::Belt>,
-        refresh::<tips::Tips>,
+        tips::refresh,
         refresh::<report::Closing>,
     );
     let fighting = (
@@ -85,8 +88,9 @@ pub(crate) fn plugin(app: &mut App) {
         refresh::<fight::Hidden>,
     );
     let talking = (refresh::<chat::Chat>, refresh::<chat::Voices>);
-    // A node spawned after any of these would be missing for a frame, and a panel would flicker.
+    // A node spawned after any of these would be missing for a frame, or be laid out twice.
     let phases = ((Phase::Note, Phase::Draw, Phase::Spell).chain())
+        .before(detect_text_needs_rerender)
         .before(UiSystems::Prepare)
         .before(UiSystems::Stack)
         .before(VisibilitySystems::VisibilityPropagate);
@@ -174,7 +178,7 @@ fn lay_out(mut commands: Commands) {
             children![
                 chat::place(),
                 slot::<vitals::Sprint>(),
-                (slot::<tips::Tips>(), tips::GivesWay),
+                tips::place(),
                 slot::<vitals::Harm>()
             ],
         ),

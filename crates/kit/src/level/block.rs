@@ -45,6 +45,12 @@ impl Block {
         self.centre + self.rotation * self.local(point).clamp(-self.half_size, self.half_size)
     }
 
+    /// True if any of it is within `range` of `point`, and for little else. It is quicker than
+    /// [`nearest`](Self::nearest).
+    pub(crate) fn may_be_within(&self, range: f32, point: Vec3) -> bool {
+        self.centre.distance_squared(point) <= (range + self.half_size.element_sum()).powi(2)
+    }
+
     /// Its faces count as inside.
     pub fn contains(&self, point: Vec3) -> bool {
         self.local(point).abs().cmple(self.half_size).all()
@@ -68,5 +74,29 @@ impl Block {
         [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| {
             (self.centre + self.rotation * (Vec3::new(x, 0.0, z) * self.half_size)).xz()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_quick_look_misses_nothing_in_range(
+            half_size in [0.0f32..4.0, 0.0..4.0, 0.0..4.0],
+            turn in [-2.0f32..2.0, -2.0..2.0, -2.0..2.0],
+            point in [-9.0f32..9.0, -9.0..9.0, -9.0..9.0],
+        ) {
+            let (point, rotation) = (Vec3::from(point), Quat::from_scaled_axis(turn.into()));
+            let block = Block { centre: Vec3::ONE, half_size: half_size.into(), rotation };
+            let range = block.nearest(point).distance(point);
+            prop_assert!(block.may_be_within(range + 1e-4, point));
+            prop_assert!(!block.may_be_within(range, point + Vec3::X * 99.0));
+        }
     }
 }

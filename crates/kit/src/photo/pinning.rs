@@ -178,7 +178,9 @@ impl Scene<'_> {
     }
 
     fn surfaces(&self, near: Vec3, range: f32) -> impl Iterator<Item = Surface> {
-        let is_near = move |block: Block| block.nearest(near).distance(near) <= range;
+        let is_near = move |block: Block| {
+            block.may_be_within(range, near) && block.nearest(near).distance(near) <= range
+        };
         let fixed = |is_wall| move |block| Surface { block, pin: Pin::default(), is_wall };
         let walls = (self.level.space.solids.iter())
             .filter_map(move |(solid, block)| (*solid == Solid::Wall).then_some(*block));

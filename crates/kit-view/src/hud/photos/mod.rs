@@ -25,9 +25,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(PostUpdate, want_pictures.in_set(Phase::Note));
 }
 
-/// The first writing of each size takes milliseconds, which the first photo in hand must not cost.
+/// A letter's first use at a size copies a megabyte of glyphs, which the first photo in hand must not cost.
 fn rehearse(mut commands: Commands) {
-    let words = || say("photo_caption");
+    let words = || String::from_iter(' '..='~');
     let unseen = (Node { position_type: PositionType::Absolute, ..default() }, Visibility::Hidden);
     commands.spawn(unseen).with_children(|ui| {
         [11.0, 12.0, 13.0].into_iter().for_each(|size| _ = ui.spawn(text(words(), size, PAPER)));
