@@ -1,6 +1,9 @@
 //! Works out a room's light once: pools under its lamps, shadows of furniture and shade in corners.
 
-use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy::{
+    math::bounding::{Aabb3d, BoundingVolume, IntersectsVolume},
+    prelude::*,
+};
 use oddshift_kit::level::{Level, Room};
 
 use super::sketch::{Form, Shine};
@@ -18,6 +21,10 @@ const CORNER: f32 = 0.8;
 const CONTACT: f32 = 0.45;
 /// A part of a model this close to the floor is a marking, and is shaded as the floor is.
 const MARKING: f32 = 0.06;
+/// Light weaker than this casts no shadow.
+const FAINT: f32 = 0.02;
+/// So many vertices in a row lie close together, and share the search for what shades them.
+const RUN: usize = 32;
 
 pub struct RoomLight {
     low: Vec3,
@@ -69,11 +76,18 @@ impl RoomLight {
 
     /// `form` is in the level's space.
     pub fn bake(&self, form: &mut Form, receiver: Receiver) {
-        let vertices = form.sketches().flat_map(|sketch| &mut sketch.vertices);
-        for vertex in vertices.filter(|vertex| vertex.coat.shine == Shine::Lit) {
-            let marking = vertex.at.y < MARKING && vertex.normal.y > 0.9;
-            let receiver = if marking { Receiver::Shell } else { receiver };
-            (vertex.baked, vertex.parted) = self.on(vertex.at, vertex.normal, receiver);
+        let mut close = Vec::new();
+        for run in form.sketches().flat_map(|sketch| sketch.vertices.chunks_mut(RUN)) {
+            let points = run.iter().map(|vertex| vertex.at.clamp(self.low, self.high));
+            let reach = Aabb3d::from_point_cloud(Isometry3d::IDENTITY, points)
+                .grow(Vec3::splat(2.0 * CONTACT));
+            close.clear();
+            close.extend(self.blockers.iter().filter(|blocker| blocker.intersects(&reach)));
+            for vertex in run.iter_mut().filter(|vertex| vertex.coat.shine == Shine::Lit) {
+                let marking = vertex.at.y < MARKING && vertex.normal.y > 0.9;
+                let receiver = if marking { Receiver::Shell } else { receiver };
+                (vertex.baked, vertex.parted) = self.on(vertex.at, vertex.normal, receiver, &close);
+            }
         }
     }
 
@@ -91,8 +105,8 @@ impl RoomLight {
         steady.extend((0.36 + 0.55 * (lamps + sky) + 0.6 * self.fill).min(1.1))
     }
 
-    /// A vertex's `baked` and `parted`.
-    fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver) -> (Vec4, Vec3) {
+    /// A vertex's `baked` and `parted`. Any blocker near enough to shade it is among the `close`.
+    fn on(&self, at: Vec3, normal: Vec3, receiver: Receiver, close: &[Aabb3d]) -> (Vec4, Vec3) {
         let at = at.clamp(self.low, self.high);
         let (blockers, wrap) = match receiver {
             Receiver::Shell => (&self.blockers[..], 0.05),
@@ -101,11 +115,14 @@ impl RoomLight {
         let facing = |source: Vec3| {
             ((normal.dot((source - at).normalize_or_zero()) + wrap) / (1.0 + wrap)).max(0.0)
         };
+        let shaded = |light: f32, source: Vec3| {
+            light * if light > FAINT { clearance(at, source, blockers) } else { 1.0 }
+        };
         let (mut direct, mut unshaded, mut spill) = (0.0, 1e-6, 0.0);
         for &lamp in &self.lamps {
             let ((cone, wash), facing) = (beam(lamp, at), facing(lamp));
             let light = (1.25 * cone + wash * facing * (1.0 - 0.7 * normal.y.max(0.0))) * facing;
-            direct += light * if light > 0.02 { clearance(at, lamp, blockers) } else { 1.0 };
+            direct += shaded(light, lamp);
             unshaded += light;
             spill += 0.42 / (1.0 + 1.6 * lamp.distance_squared(at));
         }
@@ -114,29 +131,25 @@ impl RoomLight {
         let bounce =
             if receiver == Receiver::Model { BOUNCE * (2.1 + 0.7 * normal.y) } else { BOUNCE };
         let sky: f32 = (self.windows.iter())
-            .map(|window| {
-                through(window, at)
-                    * facing(window.translation)
-                    * clearance(at, window.translation, blockers)
-            })
+            .map(|pane| shaded(through(pane, at) * facing(pane.translation), pane.translation))
             .sum();
         // Each way that a surface can face gets a different share, which keeps shapes apart.
         let fill = self.fill * (1.0 + 0.15 * normal.y + 0.1 * normal.x.abs());
-        let open = self.openness(at, normal);
+        let open = self.openness(at, normal, close);
         let (rest, exposed) =
             ((spill * (1.0 - self.fill) + bounce + fill + sky) * open, (1.0 - self.fill) * open);
         ((steady * open).extend(rest + exposed * direct), vec3(rest, exposed, direct / unshaded))
     }
 
     /// 1 in the open, and less near the surfaces that this one does not lie along.
-    fn openness(&self, at: Vec3, normal: Vec3) -> f32 {
+    fn openness(&self, at: Vec3, normal: Vec3, blockers: &[Aabb3d]) -> f32 {
         let nearness = |distance: f32, reach: f32| (1.0 - distance / reach).max(0.0).powi(2);
         let gaps = (at - self.low).min(self.high - at);
         let corners = (0..3)
             .map(|axis| 1.0 - 0.5 * nearness(gaps[axis], CORNER) * (1.0 - normal[axis].abs()));
         // Measured from a little way out, so that a surface is not shaded by its own bulk.
         let point = Vec3A::from(at + normal * CONTACT * 0.75);
-        let nearest = self.blockers.iter().fold(CONTACT, |nearest, blocker| {
+        let nearest = blockers.iter().fold(CONTACT, |nearest, blocker| {
             nearest.min(point.distance(point.clamp(blocker.min, blocker.max)))
         });
         corners.product::<f32>() * (1.0 - 0.65 * nearness(nearest, CONTACT))
@@ -189,7 +202,10 @@ fn clearance(at: Vec3, lamp: Vec3, blockers: &[Aabb3d]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        super::sketch::{Coat, cuts},
+        *,
+    };
 
     fn room() -> RoomLight {
         let (low, high, lamps) = (Vec3::ZERO, vec3(8.0, 3.2, 8.0), vec![vec3(4.0, 3.0, 4.0)]);
@@ -205,7 +221,7 @@ mod tests {
     }
 
     fn floor(light: &RoomLight, x: f32, z: f32) -> f32 {
-        light.on(vec3(x, 0.0, z), Vec3::Y, Receiver::Shell).0.w
+        light.on(vec3(x, 0.0, z), Vec3::Y, Receiver::Shell, &light.blockers).0.w
     }
 
     #[test]
@@ -220,5 +236,19 @@ mod tests {
         let furnished = RoomLight { blockers: vec![table], ..room() };
         assert!(floor(&furnished, 5.4, 4.0) < 0.4 * floor(&room(), 5.4, 4.0));
         assert_eq!(floor(&furnished, 2.6, 4.0), floor(&room(), 2.6, 4.0));
+    }
+
+    #[test]
+    fn a_whole_floor_is_baked_as_each_of_its_points_would_be() {
+        let crate_at = |x, z| Aabb3d::new(vec3(x, 0.4, z), Vec3::splat(0.4));
+        let blockers = vec![crate_at(1.0, 1.0), crate_at(6.5, 3.0), crate_at(4.0, 7.0)];
+        let (light, mut form) = (RoomLight { blockers, ..room() }, Form::default());
+        form.solid.place.rotate_x(-std::f32::consts::FRAC_PI_2);
+        form.solid.sheet(&cuts(&[0.0, 8.0], 0.1), &cuts(&[-8.0, 0.0], 0.1), Coat::of([99; 3]));
+        light.bake(&mut form, Receiver::Shell);
+        for vertex in form.solid.vertices {
+            let alone = light.on(vertex.at, vertex.normal, Receiver::Shell, &light.blockers);
+            assert_eq!((vertex.baked, vertex.parted), alone, "at {}", vertex.at);
+        }
     }
 }

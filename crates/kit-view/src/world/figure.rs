@@ -94,16 +94,22 @@ fn muster(
     for (entity, ..) in drawn.iter().filter(|(_, piece, _)| piece.of.is_none_or(is_gone)) {
         pieces.commands.entity(entity).despawn();
     }
+    // NPCs of one kind that arrive together share their meshes.
+    let mut moulds = BTreeMap::<_, Vec<_>>::new();
     for &id in present.iter().filter(|id| !scales.contains_key(id)) {
-        let outfit = match (scene.get::<Player>(id), scene.npc_kind(id)) {
-            (Some(player), _) => {
-                Outfit::of_player(scene.content, player, scene.level.torches, detail)
-            }
-            (_, Some(kind)) => Outfit::of_npc(scene.content, kind, detail),
-            _ => continue,
-        };
-        for (form, bone, worn) in outfit.parts {
-            let mut piece = pieces.spawn(&form, Home::Roaming, Some(id));
+        let kind = scene.npc_kind(id);
+        let limbs = moulds.entry(kind.map(|kind| &kind.id).ok_or(id)).or_insert_with(|| {
+            let outfit = match scene.get::<Player>(id) {
+                Some(player) => {
+                    Some(Outfit::of_player(scene.content, player, scene.level.torches, detail))
+                }
+                None => kind.map(|kind| Outfit::of_npc(scene.content, kind, detail)),
+            };
+            let parts = outfit.into_iter().flat_map(|outfit| outfit.parts);
+            parts.map(|(form, bone, worn)| (pieces.mould(&form), bone, worn)).collect()
+        });
+        for &(ref mould, bone, worn) in &*limbs {
+            let mut piece = pieces.cast(mould, Home::Roaming, Some(id));
             piece.insert(Limb { bone, worn });
             piece.insert_if(Figure::default(), || bone == Bone::Torso);
             piece.insert_if(Grip(id), || bone == Bone::Hand(-1.0));

@@ -1,6 +1,6 @@
 //! Draws each item where its state says that it is.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use oddshift_kit::{
@@ -53,18 +53,16 @@ fn add(
             None => pieces.commands.entity(entity).despawn(),
         }
     }
+    let mut moulds = BTreeMap::new();
     for (id, _) in scene.items() {
         if let Some(kind) = scene.item_kind(id)
             && !kept.contains(&id)
         {
             let livery = Livery { label: label(&scene, id), crew: None };
-            pieces
-                .spawn(
-                    &Form::of(&kind.model, livery, Detail::in_hand(*quality)),
-                    Home::Roaming,
-                    Some(id),
-                )
-                .insert(DrawnItem(livery.label.into()));
+            let mould = moulds.entry((&kind.id, livery.label)).or_insert_with(|| {
+                pieces.mould(&Form::of(&kind.model, livery, Detail::in_hand(*quality)))
+            });
+            pieces.cast(mould, Home::Roaming, Some(id)).insert(DrawnItem(livery.label.into()));
         }
     }
 }

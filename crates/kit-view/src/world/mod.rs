@@ -1,6 +1,6 @@
 //! The 3D picture.
 //!
-//! When a stage opens, `scenery` turns its rooms (`shell`) and models (`model`) into meshes and
+//! When a stage opens, `scenery` turns its rooms (`shell`) and models (`fitting`) into meshes and
 //! bakes their light (`bake`). Each rigid thing is a `piece`. On every frame the pieces are placed
 //! from what the client knows, and those in `sight` are lit by their room's `mood` and listed on
 //! the `canvas`. `render` draws that list with one material, `paint`.
@@ -11,6 +11,7 @@ mod canvas;
 mod doorways;
 mod eye;
 mod figure;
+mod fitting;
 mod gesture;
 mod hand;
 mod imported;
@@ -57,7 +58,8 @@ use crate::Preferences;
 
 /// The picture alone, with no HUD and no sound. It needs a [`Quality`](crate::Quality).
 pub fn plugin(app: &mut App) {
-    let staged = (Step::Cast, Step::Place, Step::Carry, Step::Survey, Step::Show).chain();
+    let staged =
+        (Step::Cast, Step::Look, Step::Place, Step::Carry, Step::Survey, Step::Show).chain();
     app.init_resource::<Preferences>();
     app.configure_sets(
         Update,
@@ -102,10 +104,12 @@ enum Step {
     Stage,
     /// The eye moves, and pieces are made for whoever and whatever has arrived.
     Cast,
+    /// Which rooms are in sight.
+    Look,
     Place,
     /// Items follow the hands that hold them.
     Carry,
-    /// What is in sight, what is aimed at and how the lamps burn.
+    /// What is aimed at, and how the lamps burn.
     Survey,
     Show,
 }

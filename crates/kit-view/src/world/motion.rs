@@ -7,7 +7,7 @@ use oddshift_kit::{
     stage::Flags,
 };
 
-use super::{Step, Watching, piece::Piece};
+use super::{Step, Watching, piece::Piece, sight::Sight};
 
 /// How fast a group catches up with its thing, per second.
 const EAGERNESS: f32 = 16.0;
@@ -24,7 +24,7 @@ pub struct Mounted {
     /// The group in the level, and the piece in the group.
     rest: Transform,
     offset: Transform,
-    /// How far it has moved. None until it is first placed, so that it does not ease in.
+    /// How far it has moved. None until its room comes into sight, so that it does not ease in.
     amount: Option<f32>,
 }
 
@@ -66,9 +66,17 @@ fn moved(motion: Motion, amount: f32) -> Transform {
     ))
 }
 
-fn follow(watching: Watching, mut groups: Query<(&mut Mounted, &mut Piece, &mut Transform)>) {
+fn follow(
+    watching: Watching,
+    sight: Res<Sight>,
+    mut groups: Query<(&mut Mounted, &mut Piece, &mut Transform)>,
+) {
     let Some((client, scene, _)) = watching.view() else { return };
     for (mut mounted, mut piece, mut at) in &mut groups {
+        if piece.home.is_out_of(&sight) {
+            (piece.shown, mounted.amount) = (false, None);
+            continue;
+        }
         let thing = piece.of.and_then(|id| scene.thing(id));
         piece.shown = thing.is_none_or(|thing| scene.holds(&thing.shown[mounted.group]));
         let Some(motion) = mounted.motion else { continue };

@@ -36,7 +36,6 @@ pub struct Piece {
     pub home: Home,
     /// From 0 to 1, as it is struck.
     pub flash: f32,
-    /// From near by, and from ever further off.
     solids: [Option<Solid>; 3],
     pub ink: Option<Handle<Mesh>>,
     pub extras: Vec<Extra>,
@@ -46,8 +45,8 @@ pub struct Piece {
 
 /// A mesh whose plain triangles come before its patterned ones.
 #[derive(Clone)]
-struct Solid {
-    mesh: Handle<Mesh>,
+struct Solid<M = Handle<Mesh>> {
+    mesh: M,
     /// How many indices are plain, and how many there are.
     plain: u32,
     all: u32,
@@ -78,38 +77,86 @@ pub enum Home {
     Eye,
 }
 
+impl Home {
+    pub fn is_out_of(self, sight: &Sight) -> bool {
+        match self {
+            Self::Shell(room) | Self::Baked(room) | Self::Room(room) => !sight.sees(room),
+            Self::Doorway(rooms) => !rooms.iter().any(|room| sight.sees(*room)),
+            Self::Roaming | Self::Eye => false,
+        }
+    }
+}
+
 #[derive(SystemParam)]
 pub struct Pieces<'w, 's> {
     pub commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
 }
 
-impl Pieces<'_, '_> {
-    pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
-        let near = self.solid(&form.solid);
-        let far = self.solid(&form.coarse[0]).or(near.clone());
-        let distant = self.solid(&form.coarse[1]).or(far.clone());
-        let ink = form.ink.mesh().map(|mesh| self.meshes.add(mesh));
+/// A form as the GPU takes it. Any thread can make one.
+pub struct Meshed {
+    solids: [Option<Solid<Mesh>>; 3],
+    ink: Option<Mesh>,
+    bounds: Aabb,
+}
+
+impl From<&Form> for Meshed {
+    fn from(form: &Form) -> Self {
+        let solid = |sketch: &Sketch| {
+            let counts = [sketch.plain_triangles(), sketch.triangles.len()];
+            let [plain, all] = counts.map(|triangles| 3 * triangles as u32);
+            Some(Solid { mesh: sketch.mesh()?, plain, all })
+        };
         let bounds = form.bounds().map_or(default(), |bounds| Aabb {
             center: bounds.center(),
             half_extents: bounds.half_size(),
         });
+        let solids = [&form.solid, &form.coarse[0], &form.coarse[1]].map(solid);
+        Self { solids, ink: form.ink.mesh(), bounds }
+    }
+}
+
+/// Meshes that any number of pieces can share.
+#[derive(Clone)]
+pub struct Mould {
+    /// From near by, and from ever further off.
+    solids: [Option<Solid>; 3],
+    ink: Option<Handle<Mesh>>,
+    bounds: Aabb,
+}
+
+impl Pieces<'_, '_> {
+    /// For a piece that is like no other.
+    pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
+        let mould = self.mould(form);
+        self.cast(&mould, home, of)
+    }
+
+    pub fn mould(&mut self, form: impl Into<Meshed>) -> Mould {
+        let Meshed { solids, ink, bounds } = form.into();
+        let mut finer = None;
+        let solids = solids.map(|solid| {
+            if let Some(Solid { mesh, plain, all }) = solid {
+                finer = Some(Solid { mesh: self.meshes.add(mesh), plain, all });
+            }
+            finer.clone()
+        });
+        Mould { solids, ink: ink.map(|mesh| self.meshes.add(mesh)), bounds }
+    }
+
+    pub fn cast(&mut self, mould: &Mould, home: Home, of: Option<Id>) -> EntityCommands<'_> {
+        let Mould { solids, ink, bounds } = mould.clone();
         self.commands.spawn(Piece {
             shown: true,
             is_seen: false,
             of,
             home,
             flash: 0.0,
-            solids: [near, far, distant],
+            solids,
             ink,
             extras: Vec::new(),
             bounds,
         })
-    }
-
-    fn solid(&mut self, sketch: &Sketch) -> Option<Solid> {
-        let [plain, all] = [sketch.plain_triangles(), sketch.triangles.len()].map(|n| 3 * n as u32);
-        Some(Solid { mesh: self.meshes.add(sketch.mesh()?), plain, all })
     }
 }
 

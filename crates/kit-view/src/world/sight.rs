@@ -16,7 +16,7 @@ const SETTLING: f32 = 0.4;
 const MOST_DOORS_DEEP: usize = 6;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Sight>().add_systems(Update, look_around.in_set(Step::Survey));
+    app.init_resource::<Sight>().add_systems(Update, look_around.in_set(Step::Look));
 }
 
 #[derive(Resource, Default)]

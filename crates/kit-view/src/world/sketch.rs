@@ -6,19 +6,21 @@ use bevy::{
     mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     prelude::*,
 };
+use half::{f16, slice::HalfFloatSliceExt};
 use oddshift_kit::{content::Pattern, level::Finish};
 
 use super::patterns;
 use crate::Quality;
 
 /// In the order of their ids, which is how a mesh packs them. It matches `paint.wgsl`.
+/// A level has millions of vertices, so each number is as short as it can be and not show.
 pub const ATTRIBUTES: [MeshVertexAttribute; 6] = [
     Mesh::ATTRIBUTE_POSITION,
-    Mesh::ATTRIBUTE_NORMAL,
-    Mesh::ATTRIBUTE_COLOR,
-    MeshVertexAttribute::new("Surface", 0x0dd5_0001, VertexFormat::Float32x4),
-    MeshVertexAttribute::new("Baked", 0x0dd5_0002, VertexFormat::Float32x4),
-    MeshVertexAttribute::new("Parted", 0x0dd5_0003, VertexFormat::Float32x3),
+    MeshVertexAttribute::new("Normal", 0x0dd5_0001, VertexFormat::Snorm8x4),
+    MeshVertexAttribute::new("Colour", 0x0dd5_0002, VertexFormat::Float16x4),
+    MeshVertexAttribute::new("Uv", 0x0dd5_0003, VertexFormat::Float32x2),
+    MeshVertexAttribute::new("Baked", 0x0dd5_0004, VertexFormat::Float16x4),
+    MeshVertexAttribute::new("Parted", 0x0dd5_0005, VertexFormat::Float16x4),
 ];
 
 /// What a surface is covered with.
@@ -194,16 +196,25 @@ impl Sketch {
             return None;
         }
         let each = || self.vertices.iter();
-        let surface = |Vertex { uv, coat, .. }: &Vertex| {
-            [uv.x, uv.y, f32::from(coat.pattern as u8), f32::from(coat.shine as u8)]
+        let normal = |v: &Vertex| {
+            let shine = f32::from(v.coat.shine as u8);
+            (v.normal * 127.0).round().extend(shine).to_array().map(|part| part as i8)
+        };
+        let halves = |part: fn(&Vertex) -> Vec4| {
+            let (whole, mut halves) = (
+                Vec::from_iter(each().map(|v| part(v).to_array())),
+                vec![[f16::ZERO; 4]; self.vertices.len()],
+            );
+            halves.as_flattened_mut().convert_from_f32_slice(whole.as_flattened());
+            VertexAttributeValues::Float16x4(halves)
         };
         let values = [
-            Vec::from_iter(each().map(|v| v.at.to_array())).into(),
-            Vec::from_iter(each().map(|v| v.normal.to_array())).into(),
-            Vec::from_iter(each().map(|v| v.coat.colour.to_array())).into(),
-            Vec::from_iter(each().map(surface)).into(),
-            Vec::from_iter(each().map(|v| v.baked.to_array())).into(),
-            VertexAttributeValues::Float32x3(each().map(|v| v.parted.to_array()).collect()),
+            VertexAttributeValues::Float32x3(each().map(|v| v.at.to_array()).collect()),
+            VertexAttributeValues::Snorm8x4(each().map(normal).collect()),
+            halves(|v| v.coat.colour),
+            VertexAttributeValues::Float32x2(each().map(|v| v.uv.to_array()).collect()),
+            halves(|v| v.baked),
+            halves(|v| v.parted.extend(f32::from(v.coat.pattern as u8))),
         ];
         let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD);
         for (attribute, values) in ATTRIBUTES.into_iter().zip(values) {

@@ -22,14 +22,18 @@ use oddshift_kit::{
     writing::Label,
 };
 
-use super::{figure::Figure, piece::Piece, *};
+use super::{
+    figure::Figure,
+    piece::{Home, Piece},
+    *,
+};
 use crate::{Eye, Quality};
 
 const LEVEL: &str = r#"
 [lobby.test]
 name = "Test"
 entrance = "near"
-doors = [{ between = ["near", "far"], is = "door" }]
+doors = [{ between = ["near", "far"], is = "door", id = "door" }]
 items = [{ is = "crowbar", on = ["table"] }, { is = "tile", on = ["table"] }]
 npc = [{ id = "dummy", is = "dummy", rooms = ["near"], count = 0 }]
 
@@ -57,7 +61,11 @@ id = "far"
 name = "Far"
 at = [0, -8]
 size = [8, 8]
-things = [{ is = "table", id = "table", north = 4 }]
+things = [
+    { is = "table", id = "table", north = 4 },
+    { is = "lever", id = "left", west = 4 },
+    { is = "lever", id = "right", east = 4 },
+]
 "#;
 
 struct Game {
@@ -94,19 +102,29 @@ impl Game {
         Client::new(self.content.clone(), far, Introduction::person(name))
     }
 
-    fn wait(&mut self) {
-        for _ in 0..60 {
-            if let Some(mut client) = self.app.world_mut().get_resource_mut::<Client>() {
-                client.tick();
-            }
-            self.others.iter_mut().for_each(Client::tick);
-            self.host.tick();
-            self.app.update();
+    fn tick(&mut self) {
+        if let Some(mut client) = self.app.world_mut().get_resource_mut::<Client>() {
+            client.tick();
         }
+        self.others.iter_mut().for_each(Client::tick);
+        self.host.tick();
+        self.app.update();
+    }
+
+    fn wait(&mut self) {
+        (0..60).for_each(|_| self.tick());
     }
 
     fn me(&self) -> Id {
         self.app.world().resource::<Client>().view().unwrap().1
+    }
+
+    fn thing(&self, id: &str) -> Id {
+        self.host.scene().thing_called(id).unwrap()
+    }
+
+    fn meshes(&self) -> usize {
+        self.app.world().resource::<Assets<Mesh>>().len()
     }
 
     /// Where each visible piece of something is.
@@ -126,23 +144,65 @@ impl Game {
 #[test]
 fn the_picture_and_its_meshes_go_with_the_client_and_the_eye_stays() {
     let mut game = Game::new();
-    let meshes = |game: &Game| game.app.world().resource::<Assets<Mesh>>().len();
-    assert!(game.count::<Piece>() > 0 && meshes(&game) > 10);
+    assert!(game.count::<Piece>() > 0 && game.meshes() > 10);
     game.app.world_mut().remove_resource::<Client>();
     game.wait();
     assert_eq!((game.count::<Piece>(), game.count::<Eye>()), (0, 1));
-    assert!(meshes(&game) <= 2, "only the speck and the particles may remain");
+    assert!(game.meshes() <= 2, "only the speck and the particles may remain");
 }
 
 #[test]
 fn a_room_is_drawn_only_while_its_door_is_open() {
     let mut game = Game::new();
-    let (table, door) = (game.host.scene().thing_id(0), game.host.scene().thing_id(1));
+    let (table, door) = (game.thing("table"), game.thing("door"));
     for open in [false, true, false] {
         game.host.world_mut().set(door, Flags::default().with(Flags::ON, open));
         game.wait();
         assert_eq!(!game.seen(table).is_empty(), open);
     }
+}
+
+#[test]
+fn a_lever_thrown_out_of_sight_is_seen_thrown_from_the_first_frame_and_its_twin_is_not() {
+    let mut game = Game::new();
+    let levers = ["left", "right"].map(|id| game.thing(id));
+    let arms_up = |game: &mut Game| {
+        let mut pieces = game.app.world_mut().query::<(&Piece, &Transform)>();
+        levers.map(|lever| {
+            let mut pieces = pieces.iter(game.app.world());
+            let arm = pieces.find(|(it, _)| it.of == Some(lever) && it.home == Home::Room(1));
+            arm.filter(|(arm, _)| arm.shown).map(|(_, at)| at.up().y)
+        })
+    };
+    let set = |game: &mut Game, id, flags| {
+        let thing = game.thing(id);
+        game.host.world_mut().set(thing, flags);
+    };
+    set(&mut game, "door", Flags::ON);
+    game.wait();
+    let [before, twin] = arms_up(&mut game);
+    set(&mut game, "door", Flags::default());
+    game.wait();
+    set(&mut game, "left", Flags::ON);
+    game.wait();
+    assert_eq!(arms_up(&mut game), [None; 2]);
+
+    set(&mut game, "door", Flags::ON);
+    let frames = (0..60).map(|_| (game.tick(), arms_up(&mut game)).1);
+    let seen = Vec::from_iter(frames.filter(|arms| arms[0].is_some()));
+    assert!(seen[0][0] != before && seen.iter().all(|arms| *arms == [seen[0][0], twin]));
+}
+
+#[test]
+fn a_crowd_of_one_kind_takes_no_more_meshes_than_one_of_them() {
+    let [one, crowd] = [1, 30].map(|count| {
+        let mut game = Game::new();
+        (0..count).for_each(|_| _ = summon(game.host.world_mut(), 0));
+        game.wait();
+        assert_eq!(game.count::<Figure>(), count);
+        game.meshes()
+    });
+    assert_eq!(crowd, one);
 }
 
 #[test]

@@ -45,14 +45,15 @@ struct Stroke {
 // It matches `sketch.rs`.
 struct Vertex {
     @location(0) position: vec3<f32>,
-    @location(1) normal: vec3<f32>,
+    // Then the `Shine`, in 127ths.
+    @location(1) normal: vec4<f32>,
     @location(2) colour: vec4<f32>,
-    // The texture's u, v and layer, then the `Shine`.
-    @location(3) surface: vec4<f32>,
+    @location(3) uv: vec2<f32>,
     // Steady light in rgb, and the share of the ceiling lamps' light in a.
     @location(4) baked: vec4<f32>,
     // That share without their direct light, how much of that counts, and how clear of shadow it is.
-    @location(5) parted: vec3<f32>,
+    // Then the pattern's layer.
+    @location(5) parted: vec4<f32>,
 }
 
 // A point of a surface, in the level.
@@ -61,6 +62,7 @@ struct Spot {
     @location(0) at: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) colour: vec4<f32>,
+    // The texture's u, v and layer, then the `Shine`.
     @location(3) surface: vec4<f32>,
     @location(4) baked: vec4<f32>,
     @location(5) parted: vec3<f32>,
@@ -280,14 +282,15 @@ fn finish(lit: Lit) -> vec4<f32> {
 fn placed(in: Vertex, stroke: Stroke) -> Spot {
     let placing = mat3x4(stroke.to_x, stroke.to_y, stroke.to_z);
     var at = vec4(in.position, 1.0) * placing;
-    let normal = normalize(vec4(in.normal, 0.0) * placing);
+    let normal = normalize(vec4(in.normal.xyz, 0.0) * placing);
 #ifdef OUTLINE
     // Pushed away as well as outward, which keeps lines off the small parts within the shape.
     let away = at - outlook.eye;
     at += normal * (0.003 + 0.004 * length(away)) + normalize(away) * 0.015;
 #endif
     let clip = outlook.clip_from_world * vec4(at, 1.0);
-    return Spot(clip, at, normal, in.colour, in.surface, in.baked, in.parted, stroke.tint, stroke.state);
+    let surface = vec4(in.uv, in.parted.w, in.normal.w * 127.0);
+    return Spot(clip, at, normal, in.colour, surface, in.baked, in.parted.xyz, stroke.tint, stroke.state);
 }
 
 @vertex

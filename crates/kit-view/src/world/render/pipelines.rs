@@ -174,19 +174,24 @@ fn choose(
     mut commands: Commands,
 ) {
     // A frame waits for its pipelines, as a photo drawn without them would be blank for good.
-    let mut brush = |recipe| {
+    let mut brush = |recipe, is_needed| {
         let pipeline = pipelines.specialize(&cache, &layouts, recipe);
-        cache.block_on_render_pipeline(pipeline);
+        if is_needed {
+            cache.block_on_render_pipeline(pipeline);
+        }
         pipeline
     };
     let Canvas { quality, is_dark, .. } = *canvas;
     for (camera, view, msaa) in &cameras {
         let (format, samples) = (view.target_format, msaa.samples());
-        let recipes =
-            Kind::ALL.map(|kind| Recipe::Paint { kind, quality, is_dark, format, samples });
-        commands.entity(camera).insert(Brushes(recipes.map(&mut brush)));
+        let recipes = |is_dark| {
+            Kind::ALL.map(|kind| Recipe::Paint { kind, quality, is_dark, format, samples })
+        };
+        commands.entity(camera).insert(Brushes(recipes(is_dark).map(|it| brush(it, true))));
+        // The next level may need the others, which can be compiled meanwhile.
+        _ = recipes(!is_dark).map(|it| brush(it, false));
     }
     if !canvas.shadows.is_empty() {
-        commands.insert_resource(ShadowBrush(brush(Recipe::Shadow)));
+        commands.insert_resource(ShadowBrush(brush(Recipe::Shadow, true)));
     }
 }

@@ -21,7 +21,7 @@ impl Game {
 #[test]
 fn the_next_room_is_drawn_after_this_one_and_only_when_its_doorway_is_in_view() {
     let mut game = Game::new();
-    let (me, door) = (game.me(), game.host.scene().thing_id(1));
+    let (me, door) = (game.me(), game.thing("door"));
     game.host.world_mut().set(me, Body { feet: vec3(4.0, 0.0, 4.0), ..default() });
     game.host.world_mut().set(door, Flags::default().with(Flags::ON, true));
     for (way, is_in_view) in [(Vec3::NEG_Z, true), (Vec3::Z, false)] {
