@@ -119,6 +119,8 @@ size = [40, 8]
 EOF
     start serve env ODDSHIFT_HOME="$scratch/serve" "${at_host[@]}" "$programs/oddshift-cli" serve --content "$scratch/pack" \
         --shift range --players 1 --bots 0 --bind "${HOST_IP:-127.0.0.1}:0" --ticket-file "$scratch/ticket"
+    # shellcheck disable=SC2034 # It is for the scripts that source this.
+    host=${started[-1]}
     await test -s "$scratch/ticket"
     drive eve
     await sees '.level == "range"'

@@ -3,7 +3,7 @@
 #
 #   places   push to talk, distance, sides, a shut door, earshot and radios
 #   link     mouth to ear, gaps, and the bytes that a speaker costs a listener
-#   crowd    everyone talking at once: clipping, and how soon a step is seen
+#   crowd    everyone talking at once: clipping, how soon a step is seen, and the host's load
 #   unplug   a microphone that goes, and comes back
 #
 # Usage: scripts/try-voice.sh places|link|crowd|unplug [FOLDER OF THE PROGRAMS]   (with none, it builds them)
@@ -125,9 +125,21 @@ steps() {
         voices: (map(.voices) | min), corrections: (last.corrections - first.corrections)}' >"$scratch/$1.json"
 }
 
+# busy NAME COMMAND...: keeps in a variable of that name the host's percentage of a core while that ran.
+busy() {
+    local began before
+    began=$(date +%s%N) before=$(host_nanoseconds)
+    "${@:2}"
+    printf -v "$1" %.1f "$(jq -n "100 * ($(host_nanoseconds) - $before) / ($(date +%s%N) - $began)")"
+}
+
+host_nanoseconds() {
+    awk '{ sum += $1 } END { printf "%.0f", sum }' "/proc/$host"/task/*/schedstat
+}
+
 # Seven have no window, and all eight share the microphone, so their peaks fall together.
 crowd() {
-    local silent talking levels
+    local silent talking levels in_silence in_talk
     open_lobby
     drive bo
     stands bo 3
@@ -139,10 +151,11 @@ crowd() {
     games[talkers]=${started[-1]}
     python3 scripts/voice-ears.py repeat "$scratch/speech.wav" "$scratch/talk.wav"
     sleep 8
-    steps silent
+    busy in_silence steps silent
     start talk paplay --device=mouth --volume=80000 "$scratch/talk.wav"
     sleep 1
-    record levels levels steps talking
+    busy in_talk record levels levels steps talking
+    echo "The host took $in_silence% of a core in silence, and $in_talk% while all talked."
     silent=$(cat "$scratch/silent.json") talking=$(cat "$scratch/talking.json")
     check "in silence: $silent" "$silent | .steps == 9 and .voices == 0"
     check "a talker hears the other seven: $talking" "$talking | .steps == 9 and .voices == 7"

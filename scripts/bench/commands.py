@@ -3,7 +3,7 @@
 import json
 import os
 import resource
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from figure import Figure
 from lab import ADDRESSES, SHIFTS, Lab, megabytes
@@ -47,14 +47,19 @@ def with_pack(lab: Lab, pack: str) -> Iterator[tuple[str, float, str]]:
         yield "Resuming", lab.wait_for("host", "Resumed"), "s"
 
 
-def measure(lab: Lab) -> Iterator[Figure]:
+def tenfold(
+    lab: Lab, trial: Callable[[Lab, str], Iterator[tuple[str, float, str]]]
+) -> Iterator[Figure]:
+    """`trial` gives each work, figure and unit for the generated pack of that name."""
     lab.run("oddshift-cli bench --packs packs")
-    pairs = zip(
-        list(with_pack(lab, "usual")), list(with_pack(lab, "tenfold")), strict=True
-    )
-    for (work, usual, unit), (_, tenfold, _) in pairs:
+    pairs = zip(list(trial(lab, "usual")), list(trial(lab, "tenfold")), strict=True)
+    for (work, usual, unit), (_, large, _) in pairs:
         yield Figure(f"{work}, usual pack", usual, unit)
-        yield Figure(f"{work}, tenfold pack", tenfold, unit, at_most=10 * usual)
+        yield Figure(f"{work}, tenfold pack", large, unit, at_most=10 * usual)
+
+
+def measure(lab: Lab) -> Iterator[Figure]:
+    yield from tenfold(lab, with_pack)
     for count in (1, 10_000):
         yield Figure(
             f"case, {count:,}",

@@ -11,13 +11,13 @@ use super::{
     Arena, Figure, figure,
     rig::{Players, Rig},
 };
-use crate::{Lobby, load_content, saves::SaveFolder};
+use crate::{Lobby, saves::SaveFolder};
 
 fn ms(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-/// The least of many tries, as loading is timed by the small difference between two of these.
+/// The least of many tries.
 fn timed<T>(mut work: impl FnMut() -> T) -> Duration {
     let once = |_| {
         let (began, made) = (Instant::now(), work());
@@ -52,7 +52,6 @@ fn picture(seed: u64) -> Jpeg {
 }
 
 fn costs(arena: Arena, photos: u64) -> [(&'static str, Duration); 5] {
-    let loading = timed(|| arena.load()).saturating_sub(timed(|| load_content(None)));
     let content = arena.load();
     let mut rig = Rig::new(&content, Arena::LEVEL, Players::Circling, default());
     let mut unshot = 0..photos;
@@ -76,7 +75,7 @@ fn costs(arena: Arena, photos: u64) -> [(&'static str, Duration); 5] {
         SaveFolder::open(folder.path())?.write(&crate::saves::Save::of(&rig.lobby.host))
     });
     [
-        ("Loading the pack", loading),
+        ("Loading it, with the built-in content", timed(|| arena.load())),
         ("A host tick", tick),
         ("Taking a checkpoint", timed(|| rig.lobby.host.checkpoint())),
         ("A first save, with every picture", saving),
