@@ -13,7 +13,7 @@ use crate::input::Device;
 
 /// How long after arriving in a shift its keys stay on screen.
 const REMINDER_SECONDS: f32 = 20.0;
-/// Of new lines. Each takes a quarter of a millisecond to lay out, and a photo in hand brings six.
+/// Of new lines. A photo in hand brings six, and to lay them all out at once makes a slow frame.
 const MOST_A_FRAME: usize = 1;
 
 /// The key of `[words]` for what the menu holds that the player should be told of.

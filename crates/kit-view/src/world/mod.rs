@@ -24,6 +24,7 @@ mod map;
 mod model;
 mod mood;
 mod motion;
+mod mould;
 mod outfit;
 mod outline;
 mod paint;

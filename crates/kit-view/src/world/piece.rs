@@ -1,20 +1,19 @@
 //! A piece is one rigid thing in the picture. Others say where it is and whether it exists; this
 //! lights it and puts it on the canvas, if it is in sight.
 
-use bevy::{
-    camera::primitives::Aabb, ecs::system::SystemParam, math::bounding::BoundingVolume, prelude::*,
-};
+use bevy::{camera::primitives::Aabb, ecs::system::SystemParam, prelude::*};
 use oddshift_kit::{Id, Scene};
 
 use super::{
     Step, Watching,
     canvas::{Canvas, Layer, Stroke},
     lens::Unphotographed,
+    mould::{Meshed, Mould, Solid},
     outline::Aimed,
     paint::{Kind, Lighting, Paints},
     scenery::Staged,
     sight::Sight,
-    sketch::{Form, Sketch},
+    sketch::Form,
 };
 use crate::Quality;
 
@@ -36,20 +35,12 @@ pub struct Piece {
     pub home: Home,
     /// From 0 to 1, as it is struck.
     pub flash: f32,
+    /// From near by, and from ever further off.
     solids: [Option<Solid>; 3],
     pub ink: Option<Handle<Mesh>>,
     pub extras: Vec<Extra>,
     /// In its own space.
     bounds: Aabb,
-}
-
-/// A mesh whose plain triangles come before its patterned ones.
-#[derive(Clone)]
-struct Solid<M = Handle<Mesh>> {
-    mesh: M,
-    /// How many indices are plain, and how many there are.
-    plain: u32,
-    all: u32,
 }
 
 /// A mesh that is laid on a piece in play.
@@ -93,38 +84,6 @@ pub struct Pieces<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
 }
 
-/// A form as the GPU takes it. Any thread can make one.
-pub struct Meshed {
-    solids: [Option<Solid<Mesh>>; 3],
-    ink: Option<Mesh>,
-    bounds: Aabb,
-}
-
-impl From<&Form> for Meshed {
-    fn from(form: &Form) -> Self {
-        let solid = |sketch: &Sketch| {
-            let counts = [sketch.plain_triangles(), sketch.triangles.len()];
-            let [plain, all] = counts.map(|triangles| 3 * triangles as u32);
-            Some(Solid { mesh: sketch.mesh()?, plain, all })
-        };
-        let bounds = form.bounds().map_or(default(), |bounds| Aabb {
-            center: bounds.center(),
-            half_extents: bounds.half_size(),
-        });
-        let solids = [&form.solid, &form.coarse[0], &form.coarse[1]].map(solid);
-        Self { solids, ink: form.ink.mesh(), bounds }
-    }
-}
-
-/// Meshes that any number of pieces can share.
-#[derive(Clone)]
-pub struct Mould {
-    /// From near by, and from ever further off.
-    solids: [Option<Solid>; 3],
-    ink: Option<Handle<Mesh>>,
-    bounds: Aabb,
-}
-
 impl Pieces<'_, '_> {
     /// For a piece that is like no other.
     pub fn spawn(&mut self, form: &Form, home: Home, of: Option<Id>) -> EntityCommands<'_> {
@@ -133,15 +92,7 @@ impl Pieces<'_, '_> {
     }
 
     pub fn mould(&mut self, form: impl Into<Meshed>) -> Mould {
-        let Meshed { solids, ink, bounds } = form.into();
-        let mut finer = None;
-        let solids = solids.map(|solid| {
-            if let Some(Solid { mesh, plain, all }) = solid {
-                finer = Some(Solid { mesh: self.meshes.add(mesh), plain, all });
-            }
-            finer.clone()
-        });
-        Mould { solids, ink: ink.map(|mesh| self.meshes.add(mesh)), bounds }
+        form.into().store(&mut self.meshes)
     }
 
     pub fn cast(&mut self, mould: &Mould, home: Home, of: Option<Id>) -> EntityCommands<'_> {

@@ -1,27 +1,13 @@
 //! A mesh in the making.
 
 use bevy::{
-    asset::RenderAssetUsages,
     math::bounding::{Aabb3d, BoundingVolume},
-    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     prelude::*,
 };
-use half::{f16, slice::HalfFloatSliceExt};
 use oddshift_kit::{content::Pattern, level::Finish};
 
 use super::patterns;
 use crate::Quality;
-
-/// In the order of their ids, which is how a mesh packs them. It matches `paint.wgsl`.
-/// A level has millions of vertices, so each number is as short as it can be and not show.
-pub const ATTRIBUTES: [MeshVertexAttribute; 6] = [
-    Mesh::ATTRIBUTE_POSITION,
-    MeshVertexAttribute::new("Normal", 0x0dd5_0001, VertexFormat::Snorm8x4),
-    MeshVertexAttribute::new("Colour", 0x0dd5_0002, VertexFormat::Float16x4),
-    MeshVertexAttribute::new("Uv", 0x0dd5_0003, VertexFormat::Float32x2),
-    MeshVertexAttribute::new("Baked", 0x0dd5_0004, VertexFormat::Float16x4),
-    MeshVertexAttribute::new("Parted", 0x0dd5_0005, VertexFormat::Float16x4),
-];
 
 /// What a surface is covered with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -180,50 +166,6 @@ impl Sketch {
     pub fn bounds(&self, first: usize) -> Option<Aabb3d> {
         let points = self.vertices[first..].iter().map(|vertex| vertex.at);
         (points.len() > 0).then(|| Aabb3d::from_point_cloud(Isometry3d::IDENTITY, points))
-    }
-
-    fn is_plain(&self, triangle: &[u32; 3]) -> bool {
-        self.vertices[triangle[0] as usize].coat.pattern == Pattern::Plain
-    }
-
-    /// How many have no pattern. They come first in its mesh.
-    pub fn plain_triangles(&self) -> usize {
-        self.triangles.iter().filter(|triangle| self.is_plain(triangle)).count()
-    }
-
-    pub fn mesh(&self) -> Option<Mesh> {
-        if self.triangles.is_empty() {
-            return None;
-        }
-        let each = || self.vertices.iter();
-        let normal = |v: &Vertex| {
-            let shine = f32::from(v.coat.shine as u8);
-            (v.normal * 127.0).round().extend(shine).to_array().map(|part| part as i8)
-        };
-        let halves = |part: fn(&Vertex) -> Vec4| {
-            let (whole, mut halves) = (
-                Vec::from_iter(each().map(|v| part(v).to_array())),
-                vec![[f16::ZERO; 4]; self.vertices.len()],
-            );
-            halves.as_flattened_mut().convert_from_f32_slice(whole.as_flattened());
-            VertexAttributeValues::Float16x4(halves)
-        };
-        let values = [
-            VertexAttributeValues::Float32x3(each().map(|v| v.at.to_array()).collect()),
-            VertexAttributeValues::Snorm8x4(each().map(normal).collect()),
-            halves(|v| v.coat.colour),
-            VertexAttributeValues::Float32x2(each().map(|v| v.uv.to_array()).collect()),
-            halves(|v| v.baked),
-            halves(|v| v.parted.extend(f32::from(v.coat.pattern as u8))),
-        ];
-        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD);
-        for (attribute, values) in ATTRIBUTES.into_iter().zip(values) {
-            mesh.insert_attribute(attribute, values);
-        }
-        let (plain, patterned): (Vec<[u32; 3]>, _) =
-            self.triangles.iter().partition(|triangle| self.is_plain(triangle));
-        mesh.insert_indices(Indices::U32([plain, patterned].concat().into_flattened()));
-        Some(mesh)
     }
 }
 

@@ -42,7 +42,7 @@ struct Stroke {
     @location(10) state: vec4<f32>,
 }
 
-// It matches `sketch.rs`.
+// It matches `mould.rs`.
 struct Vertex {
     @location(0) position: vec3<f32>,
     // Then the `Shine`, in 127ths.

@@ -14,8 +14,8 @@ use bevy::{
 use super::{
     super::{
         canvas::{Canvas, Outlook, Picture},
+        mould::ATTRIBUTES,
         paint::Kind,
-        sketch::ATTRIBUTES,
     },
     uploads::{INSTANCE_ROWS, Lights},
 };
