@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
+use oddshift_game::Lobby;
 use oddshift_kit::{
     Id,
     clock::{Tick, seconds},
@@ -15,6 +16,7 @@ use oddshift_kit::{
     stage::Flags,
 };
 use rand::RngExt;
+use serde_json::json;
 
 use crate::playtest::{Playtest, assert_near};
 
@@ -57,19 +59,44 @@ fn with_nobody_near_npcs_walk_their_own_cycles_idle_one_time_in_ten_and_never_ch
     assert!(visits.values().all(|points| points[..20].iter().collect::<BTreeSet<_>>().len() == 20));
 }
 
+/// The points that NPCs have come to, in order.
+fn visited(game: &Playtest) -> Vec<usize> {
+    let arrived = |entry: &oddshift_kit::journal::Entry| match entry.event {
+        Event::NpcArrived { point, .. } => Some(point),
+        _ => None,
+    };
+    game.log.iter().filter_map(arrived).collect()
+}
+
 #[test]
 fn an_npc_visits_every_point_once_and_then_again_in_the_same_order() {
     let mut game = Playtest::yard();
     let npc = game.summon("runners");
     let count = game.scene().post(npc).unwrap().points.len();
     game.wait(120.0);
-    let arrived = |entry: &oddshift_kit::journal::Entry| match entry.event {
-        Event::NpcArrived { point, .. } => Some(point),
-        _ => None,
-    };
-    let points: Vec<_> = game.log.iter().filter_map(arrived).collect();
+    let points = visited(&game);
     assert_eq!(points[..count].iter().collect::<BTreeSet<_>>().len(), count);
     assert_eq!(points[..count], points[count..2 * count]);
+}
+
+#[test]
+fn a_save_holds_only_an_npcs_next_point_and_it_walks_on_from_that_or_from_a_whole_cycle() {
+    let mut game = Playtest::yard();
+    let npc = game.summon("runners");
+    let count = game.scene().post(npc).unwrap().points.len();
+    game.wait_until(60.0, |game| visited(game).len() == 2);
+    let mut saved = game.lobby.host.checkpoint();
+    game.wait(60.0);
+    let ahead = &visited(&game)[2..2 + count];
+    assert_eq!(saved.resources["minds"][npc.to_string()]["cycle"], json!(ahead[..1]));
+
+    for cycle in [&ahead[..1], ahead] {
+        saved.resources.get_mut("minds").unwrap()[npc.to_string()]["cycle"] = json!(cycle);
+        let lobby = Lobby::resume(game.lobby.content().clone(), &saved).unwrap();
+        let mut resumed = Playtest::around(lobby).with_players(&["ada"]);
+        resumed.wait(60.0);
+        assert_eq!(visited(&resumed)[..count], *ahead);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod attack;
 mod crowd;
+mod cycle;
 mod legs;
 mod posts;
 mod watch;
@@ -12,15 +13,13 @@ mod watch;
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use rand::{
-    RngExt,
-    seq::{IndexedRandom, SliceRandom},
-};
+use rand::{RngExt, seq::IndexedRandom};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::posts::{Manning, man};
 pub use self::{attack::throwing_point, posts::summon};
 use self::{
+    cycle::Cycle,
     legs::{Going, Legs},
     watch::Watch,
 };
@@ -56,8 +55,7 @@ pub(super) struct Minds(BTreeMap<Id, Mind>);
 #[derive(Serialize, Deserialize)]
 struct Mind {
     dice: Dice,
-    /// The numbers of its post's points, in its own order, the next one first.
-    cycle: VecDeque<usize>,
+    cycle: Cycle,
     /// Where it goes instead of to its next point, or in an attack, instead of to its target.
     errand: Option<Vec2>,
     watch: Watch,
@@ -115,8 +113,9 @@ pub(super) fn open(world: &mut World) {
 pub(super) fn resume(world: &mut World) {
     world.resource_scope(|world, mut minds: Mut<Minds>| {
         minds.0.retain(|id, mind| {
-            let points = scene(world).post(*id).map_or(0, |post| post.points.len());
-            mind.cycle.iter().max().is_some_and(|last| *last < points)
+            let fresh = scene(world).post(*id).map(|post| Mind::new(world, *id, post));
+            let cycle = fresh.and_then(|fresh| fresh.cycle.resumed(&mind.cycle));
+            cycle.map(|cycle| mind.cycle = cycle).is_some()
         });
     });
 }
@@ -143,9 +142,7 @@ pub(super) fn advance(world: &mut World) {
         minds.0.retain(|id, _| scene.is_standing(*id));
         for (id, &npc) in scene.npcs().filter(|(_, npc)| npc.is_standing()) {
             let post = &scene.level.posts[usize::from(npc.post)];
-            let mind = minds.0.entry(id).or_insert_with(|| {
-                Mind::new(world.resource::<Seed>().dice(&format!("npc {id}")), post, scene.now)
-            });
+            let mind = minds.0.entry(id).or_insert_with(|| Mind::new(world, id, post));
             let (kind, body) = (&scene.content.npcs[post.kind], scene.body(id));
             let mut actor = Actor {
                 scene: &scene,
@@ -206,11 +203,11 @@ impl Minds {
 }
 
 impl Mind {
-    fn new(mut dice: Dice, post: &Post, now: Tick) -> Self {
-        let mut cycle: Vec<_> = (0..post.points.len()).collect();
-        cycle.shuffle(&mut dice);
-        let (watch, (errand, legs, past)) = (Watch::new(now), default());
-        Self { dice, cycle: cycle.into(), errand, watch, legs, past }
+    fn new(world: &World, id: Id, post: &Post) -> Self {
+        let mut dice = world.resource::<Seed>().dice(&format!("npc {id}"));
+        let cycle = Cycle::shuffled(post, &mut dice);
+        let (watch, (errand, legs, past)) = (Watch::new(scene(world).now), default());
+        Self { dice, cycle, errand, watch, legs, past }
     }
 }
 
@@ -245,7 +242,7 @@ impl Actor<'_, '_> {
     }
 
     fn walk(&mut self) -> NpcState {
-        let (now, point) = (self.scene.now, self.mind.cycle[0]);
+        let (now, point) = (self.scene.now, self.mind.cycle.point());
         let speed =
             if self.npc.lured { self.kind.chase_speed * HURRY } else { self.kind.walk_speed };
         match (
@@ -263,7 +260,7 @@ impl Actor<'_, '_> {
             }
             // Shut out of that room, it takes a turn round the one that it is in.
             (Going::NoWay, None) => {
-                self.mind.cycle.rotate_left(1);
+                self.mind.cycle.go_on();
                 let room = self
                     .scene
                     .level
@@ -274,10 +271,10 @@ impl Actor<'_, '_> {
                 NpcState::Walking
             }
             (Going::There, None) => {
-                self.mind.cycle.rotate_left(1);
+                self.mind.cycle.go_on();
                 self.act(Act::Log(Event::NpcArrived { thing: self.id, point }));
                 let idles = self.mind.dice.random::<f32>() < self.kind.idle_chance
-                    || self.mind.cycle.len() == 1;
+                    || self.post.points.len() == 1;
                 let longest = ticks(self.kind.idle_seconds).max(1);
                 if idles {
                     NpcState::Idle { until: now + self.mind.dice.random_range(1..=longest) }
