@@ -20,7 +20,7 @@ if [ -z "${PROGRAMS:-}" ]; then
     need_compiler
     need_window_libraries
     PROGRAMS=$CARGO_TARGET_DIR/lean:$CARGO_TARGET_DIR/release:$CARGO_TARGET_DIR/debug/examples
-    # The two programs as the packages have them. `tour` would take another 20 minutes to link that way.
+    # The two programs as the packages have them. `tour` would be a second long link that way.
     (
         cd "$root"
         cargo build --locked --profile lean --package oddshift-cli
