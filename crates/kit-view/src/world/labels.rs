@@ -40,7 +40,7 @@ fn letter(
     for (mut lettered, mut piece) in &mut lettered {
         let label = piece.of.and_then(|id| scene.get::<Label>(id)).map_or("", |label| &label.0);
         if lettered.label.as_deref() != Some(label) {
-            piece.ink = lettered.form(label).ink.mesh().map(|mesh| meshes.add(mesh));
+            piece.mould.ink = lettered.form(label).ink.mesh().map(|mesh| meshes.add(mesh));
             lettered.label = Some(label.into());
         }
     }

@@ -13,7 +13,7 @@ use oddshift_kit::content::Pattern;
 use super::sketch::{Form, Sketch, Vertex};
 
 /// In the order of their ids, which is how a mesh packs them. It matches `paint.wgsl`.
-/// A level has millions of vertices, so each number is as short as it can be and not show.
+/// A level can have millions of vertices, so each number is as short as it can be and not show.
 pub const ATTRIBUTES: [MeshVertexAttribute; 6] = [
     Mesh::ATTRIBUTE_POSITION,
     MeshVertexAttribute::new("Normal", 0x0dd5_0001, VertexFormat::Snorm8x4),
@@ -29,6 +29,7 @@ pub struct Mould<M = Handle<Mesh>> {
     /// From near by, and from ever further off.
     pub solids: [Option<Solid<M>>; 3],
     pub ink: Option<M>,
+    /// In the form's own space.
     pub bounds: Aabb,
 }
 

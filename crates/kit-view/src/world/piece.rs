@@ -35,12 +35,8 @@ pub struct Piece {
     pub home: Home,
     /// From 0 to 1, as it is struck.
     pub flash: f32,
-    /// From near by, and from ever further off.
-    solids: [Option<Solid>; 3],
-    pub ink: Option<Handle<Mesh>>,
+    pub mould: Mould,
     pub extras: Vec<Extra>,
-    /// In its own space.
-    bounds: Aabb,
 }
 
 /// A mesh that is laid on a piece in play.
@@ -96,17 +92,14 @@ impl Pieces<'_, '_> {
     }
 
     pub fn cast(&mut self, mould: &Mould, home: Home, of: Option<Id>) -> EntityCommands<'_> {
-        let Mould { solids, ink, bounds } = mould.clone();
         self.commands.spawn(Piece {
             shown: true,
             is_seen: false,
             of,
             home,
             flash: 0.0,
-            solids,
-            ink,
+            mould: mould.clone(),
             extras: Vec::new(),
-            bounds,
         })
     }
 }
@@ -114,7 +107,7 @@ impl Pieces<'_, '_> {
 impl Piece {
     /// The middle and the radius of a ball round it, in the level.
     fn ball(&self, at: &Transform) -> (Vec3, f32) {
-        let Aabb { center, half_extents } = self.bounds;
+        let Aabb { center, half_extents } = self.mould.bounds;
         (*at * Vec3::from(center), half_extents.length() * at.scale.max_element())
     }
 
@@ -181,7 +174,7 @@ fn show(
         let stroke = |mesh: &Handle<Mesh>, kind| Stroke {
             layer: if kind == Kind::Ink { Layer::Ink } else { layer },
             placing,
-            bounds: piece.bounds,
+            bounds: piece.mould.bounds,
             lighting,
             room: Some(room),
             is_beyond: room != sight.room,
@@ -191,7 +184,7 @@ fn show(
 
         let (metres, strokes) = (sight.eye.distance(middle), &mut canvas.strokes);
         let grade = coarser.iter().filter(|beyond| metres - radius / 2.0 > **beyond).count();
-        if let Some(Solid { mesh, plain, all }) = &piece.solids[grade] {
+        if let Some(Solid { mesh, plain, all }) = &piece.mould.solids[grade] {
             for (kind, indices) in [(Kind::Plain, 0..*plain), (Kind::Patterned, *plain..*all)] {
                 if !indices.is_empty() {
                     strokes.push(Stroke { indices, ..stroke(mesh, kind) });
@@ -199,7 +192,7 @@ fn show(
             }
             strokes.extend(lighting.aimed.then(|| stroke(mesh, Kind::Outline)));
         }
-        strokes.extend(piece.ink.iter().map(|ink| stroke(ink, Kind::Ink)));
+        strokes.extend(piece.mould.ink.iter().map(|ink| stroke(ink, Kind::Ink)));
         for extra in piece.extras.iter().filter(|it| !it.is_small_print || metres < legible) {
             let picture = extra.photo.as_ref().map_or(paints.of(extra.kind), Handle::id);
             strokes.push(Stroke { picture, ..stroke(&extra.mesh, extra.kind) });

@@ -129,7 +129,7 @@ fn refresh(
         let picture =
             display.picture(client, &scene, piece.of, watching.seconds() * watching.flashing());
         if picture != display.drawn
-            && let Some((handle, mesh)) = piece.ink.as_ref().zip(picture.mesh())
+            && let Some((handle, mesh)) = piece.mould.ink.as_ref().zip(picture.mesh())
         {
             meshes.insert(handle, mesh)?;
             display.drawn = picture;

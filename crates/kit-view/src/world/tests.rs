@@ -265,8 +265,10 @@ fn a_tile_shows_the_label_that_it_has_now() {
         game.wait();
         let world = game.app.world_mut();
         let mut pieces = world.query::<&Piece>();
-        let ink =
-            pieces.iter(world).filter(|piece| piece.of == Some(tile)).flat_map(|piece| &piece.ink);
+        let ink = pieces
+            .iter(world)
+            .filter(|piece| piece.of == Some(tile))
+            .flat_map(|piece| &piece.mould.ink);
         let corners =
             ink.map(|ink| world.resource::<Assets<Mesh>>().get(ink).unwrap().count_vertices());
         assert_eq!(corners.sum::<usize>(), 4 * label.len());
